@@ -1,0 +1,1 @@
+"""Expert Arena: tournaments between experts algorithms and repeated-game strategies."""

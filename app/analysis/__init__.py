@@ -1,0 +1,1 @@
+"""Statistics and exact analysis: arrays in, arrays out."""

@@ -1,0 +1,44 @@
+"""The largest inputs that are accepted."""
+
+from dataclasses import dataclass
+
+from app.errors import InvalidError
+
+
+@dataclass(frozen=True)
+class Limit:
+    most: int
+    of: str
+
+    def check(self, amount: float, *place: str | int) -> None:
+        if amount > self.most:
+            raise InvalidError(
+                f"{amount:,.0f} is past the limit of {self.most:,} {self.of}", *place
+            )
+
+
+BODY_BYTES = Limit(32 * 2**20, "bytes in a request")
+NAME_LENGTH = Limit(200, "characters in a name")
+MAGNITUDE = Limit(10**18, "for the size of a payoff or a cost")
+
+ACTIONS = Limit(256, "actions a side in a matrix game")
+DECISIONS = Limit(10_000, "decisions in a cost game")
+EDGES = Limit(100_000, "edges in a graph")
+COST_CELLS = Limit(4_000_000, "numbers in a table of costs or decisions")
+
+STATES = Limit(100_000, "states in an automaton")
+TRANSITIONS = Limit(4_000_000, "transitions in an automaton")
+EXPERTS = Limit(10_000, "experts in a learner, nested ones included")
+NESTING = Limit(8, "levels of nested learners")
+SOURCE_LENGTH = Limit(100_000, "characters in a program")
+
+ENTRANTS = Limit(5_000, "entrants")
+TURNS = Limit(10**9, "turns in a match")
+REPETITIONS = Limit(10**6, "repetitions")
+MATCHES = Limit(25_000_000, "matches in a tournament")
+STRATEGIES = Limit(100_000, "strategies in a tournament, experts included")
+ROSTER_BYTES = Limit(256 * 2**20, "bytes of definitions and tables in a tournament")
+WORK_SECONDS = Limit(4 * 3600, "estimated processor seconds in a tournament")
+HISTORY_BYTES = Limit(16 * 2**30, "bytes of uncompressed history in a tournament")
+
+ANALYSIS_SIZE = Limit(20_000_000, "transitions in an analysis")
