@@ -42,7 +42,9 @@ class ConflictError(ArenaError):
     status = 409
 
 
-class InvalidError(ArenaError):
+class InvalidError(ArenaError, ValueError):
+    """Also a `ValueError`, so that pydantic adds its own part of the place."""
+
     status = 422
 
 

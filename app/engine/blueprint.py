@@ -1,0 +1,92 @@
+"""What every kind of strategy is: a definition that builds a blueprint for a seat."""
+
+import hashlib
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+from app.engine.compiler import Kernel
+from app.engine.fields import Model, Name
+from app.engine.role import Role
+from app.engine.seat import State
+from app.engine.structs import Ints, locate, pack
+from app.errors import InvalidError
+
+
+@dataclass(frozen=True, eq=False)
+class Blueprint:
+    """A strategy ready to play. Each match gets its own copy of its block."""
+
+    step: Kernel
+    state: State
+    deterministic: bool
+    nanoseconds: float
+    """A rough cost per turn, by which work is cut into batches and held to its limit."""
+    experts: tuple["Advisor", ...] = ()
+    source: str | None = None
+    """The program that the sandbox plays for it."""
+
+    @cached_property
+    def block(self) -> Ints:
+        """Its steps' addresses are still blank, so that checking it waits for no compiler."""
+        return pack(self.state)
+
+    def parts(self, start: int = 0) -> Iterator[tuple[int, "Blueprint"]]:
+        """Itself and its experts at any depth, each with the place where its block begins."""
+        yield start, self
+        if self.experts:
+            start += locate(self.block, type(self.state), "experts")
+        for expert in self.experts:
+            yield from expert.blueprint.parts(start)
+            start += len(expert.blueprint.block)
+
+    @cached_property
+    def programs(self) -> list[tuple[int, str]]:
+        return [(start, part.source) for start, part in self.parts() if part.source is not None]
+
+    def linked(self) -> Ints:
+        block = self.block.copy()
+        for start, part in self.parts():
+            block[start] = part.step.address
+        return block
+
+
+class Strategy(Model):
+    reveals_costs: ClassVar[bool] = False
+    """True of the opponents in a cost game."""
+    reacts: ClassVar[bool] = True
+    """False if its play never depends on the other seat's."""
+
+    @abstractmethod
+    def blueprint(self, role: Role) -> Blueprint:
+        """Check that the strategy fits the role, and prepare it. Kernels check nothing."""
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for equal definitions, also after a release adds a parameter."""
+        text = type(self).model_fields["kind"].default + self.model_dump_json(exclude_defaults=True)
+        return hashlib.sha256(text.encode()).hexdigest()
+
+    def most_turns(self) -> int | None:
+        """The turns that it can play, if it ever runs out."""
+        return None
+
+    def build(self, role: Role) -> Blueprint:
+        if id(self) not in role.built:
+            if self.reveals_costs and not role.reveals_costs:
+                raise InvalidError("it reveals costs, so it belongs in a cost game's `opponents`")
+            if role.reveals_costs and not self.reveals_costs:
+                raise InvalidError("an opponent in a cost game reveals costs, as `cost_table` does")
+            # Holding the definition keeps its identity from being reused.
+            role.built[id(self)] = (self, self.blueprint(role))
+        blueprint: Blueprint = role.built[id(self)][1]
+        return blueprint
+
+
+@dataclass(frozen=True)
+class Advisor:
+    name: Name
+    definition: Strategy
+    blueprint: Blueprint

@@ -1,0 +1,68 @@
+"""Compiles kernels with numba, and caches the machine code outside the package."""
+
+import ctypes
+import hashlib
+import os
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar, cast, get_type_hints
+
+import numba
+import platformdirs
+
+from app.engine.lowering import numba_type
+from app.engine.structs import Ints
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Kernels never allocate, so they need no reference counts.
+OPTIONS = {"_nrt": False, "error_model": "numpy"}
+
+
+def _cache_folder() -> Path:
+    # numba does not notice a change to a callee in another file, so any change gets a new folder.
+    digest = hashlib.sha256(repr(numba.config.BOUNDSCHECK).encode())
+    for path in sorted(Path(__file__).parent.rglob("*.py")):
+        digest.update(path.read_bytes())
+    root = os.environ.get("ARENA_CACHE_DIR") or platformdirs.user_cache_dir("expert-arena")
+    return Path(root, "kernels", digest.hexdigest()[:16])
+
+
+CACHE_FOLDER = _cache_folder()
+
+
+def inlined(function: F) -> F:
+    """A function that kernels call. It becomes part of each of them."""
+    compile_ = numba.njit(
+        forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS
+    )
+    return cast(F, compile_(function))
+
+
+class Kernel:
+    """A function of structs and integers that is compiled alone and called by its address."""
+
+    every: ClassVar[list["Kernel"]] = []
+
+    def __init__(self, function: Callable[..., int]) -> None:
+        self.function = function
+        self.every.append(self)
+
+    @cached_property
+    def _compiled(self) -> Any:
+        *arguments, result = map(numba_type, get_type_hints(self.function).values())
+        CACHE_FOLDER.mkdir(mode=0o700, parents=True, exist_ok=True)
+        numba.config.CACHE_DIR = str(CACHE_FOLDER)
+        return numba.cfunc(result(*arguments), cache=True, **OPTIONS)(self.function)
+
+    @cached_property
+    def address(self) -> int:
+        return int(self._compiled.address)
+
+    def __call__(self, block: Ints) -> int:
+        """Run a kernel of one struct on its block. ctypes releases the GIL meanwhile."""
+        return int(_OF_ONE_STRUCT(self.address)(block.ctypes.data))
+
+
+_OF_ONE_STRUCT = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)

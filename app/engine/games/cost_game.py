@@ -1,0 +1,74 @@
+"""Online decision problems: a player decides, then an opponent reveals a vector of costs."""
+
+from abc import abstractmethod
+from typing import Annotated
+
+import numpy as np
+from pydantic import AfterValidator, Field
+
+from app.engine.fields import Number
+from app.engine.games.game import Game
+from app.engine.games.problem import Problem
+from app.engine.role import COLUMN, ROW, Role
+from app.engine.seat import Board, Seat
+from app.engine.structs import pack
+from app.errors import InvalidError
+
+
+def _rising(bounds: list[float]) -> list[float]:
+    if bounds[0] >= bounds[1]:
+        raise ValueError("the lowest cost comes first, and is below the highest")
+    return bounds
+
+
+class CostGame(Game):
+    cost_range: (
+        Annotated[list[Number], Field(min_length=2, max_length=2), AfterValidator(_rising)] | None
+    ) = None
+    """The lowest and highest entry of a cost vector. Left out, learners go by those seen so far."""
+
+    @abstractmethod
+    def problem(self) -> Problem:
+        """The referee's state before the first turn. Its shared arrays live as long as the game."""
+
+    @abstractmethod
+    def decision_names(self) -> tuple[str, ...]:
+        """Empty where there are too many to list."""
+
+    @abstractmethod
+    def dimension(self) -> int:
+        """The length of a cost vector."""
+
+    def bytes_per_turn(self) -> float:
+        """The most that a turn's history takes, beside its actions."""
+        return 8
+
+    def decision_range(self) -> tuple[float, float] | None:
+        """What a decision can cost, where that is declared."""
+        return None
+
+    def roles(self, noise: float = 0.0, turns: int | None = None) -> tuple[Role, Role]:
+        if noise:
+            raise InvalidError("a cost game has no noise: use random costs instead", "noise")
+        # To the decider, the opponent has one nameless action, so automata fit as they are.
+        decider = Role(
+            self, ROW, self.decision_names(), ("",), None, self.decision_range(), 0, turns
+        )
+        return decider, Role(self, COLUMN, (), (), None, None, 0, turns)
+
+    def board(self, noise: float) -> Board:
+        problem, nothing = pack(self.problem()), np.empty(0)
+        row, column = (
+            Seat(actions=actions, noise=0, losses=nothing, expected_losses=nothing, problem=problem)
+            for actions in (len(self.decision_names()), 1)
+        )
+        return Board(row=row, column=column)
+
+    def nanoseconds(self) -> float:
+        return 10 + self.dimension()
+
+
+def cost_game(role: Role) -> CostGame:
+    if not isinstance(role.game, CostGame):
+        raise InvalidError("this kind of strategy plays only cost games")
+    return role.game

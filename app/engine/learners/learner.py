@@ -1,0 +1,80 @@
+"""What every learner's definition shares: its experts."""
+
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from app import limits
+from app.engine.blueprint import Advisor, Blueprint, Strategy
+from app.engine.compiler import Kernel
+from app.engine.fields import repeated
+from app.engine.learners.panel import Panel
+from app.engine.named import Reference
+from app.engine.role import Role
+from app.engine.strategies.constant import Constant
+from app.errors import InvalidError, at
+
+
+class Learner(Strategy):
+    experts: (
+        Annotated[list[Reference], Field(min_length=1, max_length=limits.EXPERTS.most)] | None
+    ) = None
+    """Strategies by name or inline. Left out, they are the game's own actions."""
+
+    def default_experts(self, role: Role) -> list[tuple[str, Strategy]]:
+        if not role.actions:
+            raise InvalidError("on a graph this learner needs paths as its experts", "experts")
+        return [(action, Constant(play=action)) for action in role.actions]
+
+    def advisors(self, role: Role) -> tuple[Advisor, ...]:
+        experts = [] if self.experts else self.default_experts(role)
+        for expert in self.experts or ():
+            assert not isinstance(expert, str), "names are resolved before a strategy is built"
+            experts.append((expert.name, expert.definition))
+        if (twice := repeated(name for name, _ in experts)) is not None:
+            raise InvalidError(f"two experts are named {twice!r}", "experts")
+        advisors, words = [], 0
+        for position, (name, definition) in enumerate(experts):
+            with at("experts", position, "definition"):
+                advisors.append(Advisor(name, definition, definition.build(role)))
+            words += len(advisors[-1].blueprint.block)
+            limits.STATE_BYTES.check(8 * words, "experts")
+        return tuple(advisors)
+
+
+def assemble(
+    step: Kernel,
+    panel: type[Panel],
+    role: Role,
+    advisors: tuple[Advisor, ...],
+    *,
+    nanoseconds: float,
+    deterministic: bool = False,
+    **fields: Any,
+) -> Blueprint:
+    """A learner's blueprint, from its kernel, its cost without the experts' and its own fields."""
+    experts = [advisor.blueprint for advisor in advisors]
+    starts = np.cumsum([0, *(len(expert.block) for expert in experts)])
+    low, high = role.loss_range or (np.inf, -np.inf)
+    count = len(experts)
+    state = panel(
+        experts=np.concatenate([np.empty(0, np.int64), *(expert.block for expert in experts)]),
+        starts=starts,
+        advice=np.zeros(count, np.int64),
+        weights=np.full(count, 1 / max(count, 1)),
+        low=low,
+        high=high,
+        losses=np.zeros(count),
+        totals=np.zeros(count),
+        turns_followed=np.zeros(count),
+        loss_followed=np.zeros(count),
+        **fields,
+    )
+    return Blueprint(
+        step,
+        state,
+        deterministic=deterministic and all(expert.deterministic for expert in experts),
+        nanoseconds=nanoseconds + sum(1 + expert.nanoseconds for expert in experts),
+        experts=advisors,
+    )

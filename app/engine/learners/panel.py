@@ -1,0 +1,141 @@
+"""What every learner does with its experts, as parts for kernels."""
+
+import math
+
+from app.engine.compiler import inlined
+from app.engine.games.problem import price, problem_of
+from app.engine.lowering import call, view
+from app.engine.randomness import draw_bits, other_action, uniform
+from app.engine.seat import Seat, State
+from app.engine.structs import Floats, Ints, SharedInts
+
+
+class Panel(State):
+    """A learner's experts, and the books that it keeps on each."""
+
+    experts: Ints
+    """The experts' own blocks, end to end."""
+    starts: SharedInts
+    advice: Ints
+    weights: Floats
+
+    seen: int = 0
+    """The turns that it has learnt from."""
+    low: float
+    high: float
+    """The range of a loss: the game's, widened by what has been seen."""
+
+    losses: Floats
+    """What each expert's last advice would have lost."""
+    totals: Floats
+    turns_followed: Floats
+    loss_followed: Floats
+
+    def trace(self) -> dict[str, Floats]:
+        """What shows why the learner chose as it did, by expert."""
+        return {"weights": self.weights}
+
+
+@inlined
+def loss_of(seat: Seat, advice: int) -> float:
+    """What an intended action would have lost on the last turn, averaged over the noise."""
+    if len(seat.problem):
+        problem = problem_of(seat)
+        return price(problem, advice, problem.costs)
+    return float(seat.expected_losses[seat.theirs * seat.actions + advice])
+
+
+@inlined
+def keep_books(me: Panel, seat: Seat) -> None:
+    """Enter the last turn. Regret is reported from the books, whether or not a rule reads them."""
+    advice, losses, totals = me.advice, me.losses, me.totals
+    me.seen += 1
+    for expert in range(len(advice)):
+        losses[expert] = loss_of(seat, advice[expert])
+        totals[expert] += losses[expert]
+    if len(advice):
+        me.turns_followed[me.followed] += 1
+        me.loss_followed[me.followed] += seat.loss
+
+
+@inlined
+def review(me: Panel, seat: Seat) -> None:
+    """Full information: learn what every expert's advice would have lost."""
+    keep_books(me, seat)
+    if len(seat.problem):
+        low, high = me.low, me.high
+        for loss in me.losses:
+            low, high = min(low, loss), max(high, loss)
+        me.low, me.high = low, high
+
+
+@inlined
+def experience(me: Panel, seat: Seat) -> tuple[int, float]:
+    """Bandit feedback: the action that came of this learner's last choice, and its loss."""
+    keep_books(me, seat)
+    action, loss = me.advice[me.followed], me.losses[me.followed]
+    if action == seat.intended:
+        action, loss = seat.mine, seat.loss
+    elif seat.noise > 0:
+        # A learner above this one chose otherwise, so this choice has yet to meet the noise.
+        if uniform(seat) < seat.noise:
+            action = other_action(draw_bits(seat), action, seat.actions)
+        loss = seat.losses[seat.theirs * seat.actions + action]
+    me.low, me.high = min(me.low, loss), max(me.high, loss)
+    return action, loss
+
+
+@inlined
+def span(me: Panel) -> float:
+    """The scale of a loss. While all losses are equal, any scale will do."""
+    return me.high - me.low if me.high > me.low else 1.0
+
+
+@inlined
+def consult(me: Panel, seat: Seat, heed: bool, only_followed: bool = False) -> None:
+    """Show every expert the last turn and take its advice.
+
+    With `only_followed`, a learner among them learns only from turns on which it was followed.
+    """
+    experts, starts, advice, followed = me.experts, me.starts, me.advice, me.followed
+    for expert in range(len(advice)):
+        counts = heed and (expert == followed or not only_followed)
+        advice[expert] = call(view(experts, starts[expert], State), seat, counts)
+
+
+@inlined
+def follow(me: Panel, expert: int) -> int:
+    me.followed = expert
+    return int(me.advice[expert])
+
+
+@inlined
+def least(values: Floats) -> int:
+    """The index of the smallest value, and the first of those on a tie."""
+    best, smallest = 0, values[0]
+    for index in range(1, len(values)):
+        if values[index] < smallest:
+            best, smallest = index, values[index]
+    return best
+
+
+@inlined
+def normalise(weights: Floats) -> float:
+    """Scale weights to sum to 1, or level them if all are 0. Returns what they summed to."""
+    total = 0.0
+    for weight in weights:
+        total += weight
+    for index in range(len(weights)):
+        weights[index] = weights[index] / total if total > 0 else 1 / len(weights)
+    return total
+
+
+@inlined
+def soften(weights: Floats, losses: Floats, eta: float) -> float:
+    """Set weights ∝ exp(−eta · losses). Returns ln Σ exp(−eta · (losses − least))."""
+    smallest = losses[least(losses)]
+    for index in range(len(losses)):
+        exponent = eta * (smallest - losses[index])
+        # Below this a weight is lost in the rounding of the leader's, and not worth an exp.
+        weights[index] = math.exp(exponent) if exponent > -40 else 0.0
+    return math.log(normalise(weights))

@@ -1,0 +1,69 @@
+"""What playing a tile yields."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel
+
+from app.engine.structs import Floats, Ints
+
+
+class Fault(BaseModel):
+    """How a program failed."""
+
+    cause: str
+    line: int | None
+    turn: int
+    """Counted from 0, as in a history."""
+    printed: str
+    mine: list[str]
+    theirs: list[str]
+    """The last turns before the failure."""
+
+
+class MatchFault(Fault):
+    row: int
+    column: int
+    side: int
+    repetition: int
+
+
+@dataclass(frozen=True)
+class Scores:
+    """The results of P pairings over R repetitions."""
+
+    rows: Ints
+    columns: Ints
+    first_repetition: int
+    lengths: Ints
+    """(R,)"""
+    totals: Floats
+    """(P, R, 2): each seat's payoff, or in a cost game the row's cost and 0."""
+    once: NDArray[np.bool_]
+    """(P,): whether one history stands for all the repetitions."""
+    ledger: Floats
+    entries: Ints
+    """(P, 3, 2): where the row's, the column's and the costs' entry start and stop."""
+    faults: list[MatchFault]
+    """The first of each seat in each pairing."""
+
+    def entry(self, pairing: int, which: int) -> Floats:
+        return self.ledger[slice(*self.entries[pairing, which])]
+
+    def tape_start(self, pairing: int, repetition: int) -> int:
+        """Where a match begins among the turns of its tile, which lie end to end."""
+        once = int(np.count_nonzero(self.once[:pairing]))
+        before = once * self.lengths[0] + (pairing - once) * self.lengths.sum()
+        earlier = 0 if self.once[pairing] else repetition - self.first_repetition
+        return int(before + self.lengths[:earlier].sum())
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """A run of a tile's turns, as named tracks. The fields of `Tape` say what each holds."""
+
+    start: int
+    stop: int
+    tracks: dict[str, NDArray[Any]]

@@ -1,0 +1,186 @@
+"""A setup, checked and made ready to play: who sits where, who meets whom, and for how long."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app import limits
+from app.engine.kinds import Named
+from app.engine.layout import Bench, Layout
+from app.engine.randomness import BITS, derive
+from app.engine.role import COLUMN, ROW
+from app.engine.setup import Setup
+from app.engine.side import Entrant, Side
+from app.engine.structs import Ints, pack
+from app.errors import InvalidError, at
+
+DEFAULT_TURNS = 200
+
+
+class Schedule:
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.entrants = _entrants(setup)
+        self.lengths = _lengths(setup, self.entrants)
+        known_turns = None if setup.prob_end else int(self.lengths[0])
+        row, column = setup.game.roles(setup.noise, known_turns)
+        if column.reveals_costs and setup.opponents is None:
+            raise InvalidError("a cost game needs opponents, which reveal the costs", "opponents")
+
+        everyone, players = range(len(self.entrants)), len(setup.players)
+        if setup.opponents is not None:
+            rows = Side(row, self.entrants, everyone[:players])
+            self.sides = rows, Side(column, self.entrants, everyone[players:])
+        else:
+            rows = Side(row, self.entrants, everyone)
+            self.sides = rows, rows if row is column else Side(column, self.entrants, everyone)
+        for side in self.sides:
+            if setup.failure_action is not None:
+                with at("failure_action"):
+                    side.role.action(setup.failure_action)
+
+        self.layout = self._lay_out()
+        self._board = setup.game.board(setup.noise)
+        self.board = pack(self._board)
+
+    def _lay_out(self) -> Layout:
+        setup, (rows, columns) = self.setup, self.sides
+        count = len(setup.players)
+        numbers = {self.entrants[number].named.name: number for number in range(count)}
+
+        def number_of(name: str, *place: str | int) -> int:
+            if name not in numbers:
+                raise InvalidError(f"{name!r} is not one of the players", *place)
+            return numbers[name]
+
+        edges = [
+            (number_of(one, "edges", index, 0), number_of(other, "edges", index, 1))
+            for index, (one, other) in enumerate(setup.edges or [])
+        ]
+        opponents = range(count, len(self.entrants))
+        oblivious = [
+            number
+            for number in opponents
+            if columns.role.reveals_costs and not self.entrants[number].named.definition.reacts
+        ]
+        all_oblivious = bool(oblivious) and len(oblivious) == len(opponents)
+        row_benches = self._benches(rows, setup.regret, all_oblivious)
+        return Layout(
+            names=[entrant.named.name for entrant in self.entrants],
+            players=[numbers[player.name] for player in setup.players],
+            opponents=list(opponents) if opponents else None,
+            edges=edges or None,
+            newcomers=[numbers[name] for name in setup.newcomers or []] or None,
+            repetitions=setup.repetitions,
+            symmetric=rows is columns,
+            forgiving=setup.failure_action is not None,
+            actions=(list(rows.role.actions), list(columns.role.actions)),
+            payoffs=None if rows.role.payoffs is None else rows.role.payoffs.tolist(),
+            benches=(
+                row_benches,
+                {} if rows is columns else self._benches(columns, setup.regret and not opponents),
+            ),
+            oblivious=oblivious,
+        )
+
+    @staticmethod
+    def _benches(side: Side, regret: bool, all_oblivious: bool = False) -> dict[int, Bench]:
+        return {
+            number: Bench(
+                names=[expert.name for expert in blueprint.experts],
+                # Against fixed costs, fixed advice costs alone just what it did on the bench.
+                alone=[
+                    side.stand_in(expert)
+                    if regret and (expert.definition.reacts or not all_oblivious)
+                    else None
+                    for expert in blueprint.experts
+                ],
+            )
+            for number, blueprint in list(side.blueprints.items())
+            if blueprint.experts
+        }
+
+    @cached_property
+    def meets(self) -> NDArray[np.bool_]:
+        """The layout's pairings, and those of the experts that play alone."""
+        layout, count = self.layout, len(self.entrants)
+        rows, columns = len(self.sides[ROW]), count if layout.symmetric else len(self.sides[COLUMN])
+        limits.PAIRINGS.check(rows * columns)
+        meets = np.zeros((rows, columns), np.bool_)
+        meets[:count, :count] = layout.meets
+        for side, table in ((ROW, meets), (COLUMN, meets.T)):
+            for learner, bench in layout.benches[side].items():
+                alone = [number for number in bench.alone if number is not None]
+                table[alone, :count] |= layout.rivals(learner, side)
+        return meets
+
+    def repeats_itself(self, rows: Ints, columns: Ints) -> NDArray[np.bool_]:
+        """Whether all the repetitions of these pairings are one and the same match."""
+        steady = not self.setup.noise and not self.setup.prob_end
+        return (
+            self.sides[ROW].deterministic[rows] & self.sides[COLUMN].deterministic[columns] & steady
+        )
+
+    def turn_nanoseconds(self, rows: Ints, columns: Ints) -> NDArray[np.float64]:
+        players = self.sides[ROW].nanoseconds[rows] + self.sides[COLUMN].nanoseconds[columns]
+        return players + self.setup.game.nanoseconds()
+
+    @cached_property
+    def pool(self) -> tuple[Ints, Ints, Ints]:
+        """The blocks of both sides, and where each row's and each column's begins."""
+        (rows, row_starts), (columns, column_starts) = (side.pool for side in self.sides)
+        if self.layout.symmetric:
+            return rows, row_starts, column_starts
+        return np.concatenate([rows, columns]), row_starts, column_starts + len(rows)
+
+
+def _entrants(setup: Setup) -> list[Entrant]:
+    def listed(field: str, roster: list[Named]) -> dict[str, Entrant]:
+        entrants: dict[str, Entrant] = {}
+        for index, named in enumerate(roster):
+            if named.name in entrants:
+                raise InvalidError(f"two entrants are named {named.name!r}", field, index)
+            entrants[named.name] = Entrant(named, (field, index))
+        return entrants
+
+    players, opponents = (
+        listed("players", setup.players),
+        listed("opponents", setup.opponents or []),
+    )
+    limits.ENTRANTS.check(len(players) + len(opponents), "players")
+    if not opponents:
+        # Seats go by name, so that the order of the roster changes nothing.
+        return [players[name] for name in sorted(players)]
+    if setup.edges is not None:
+        raise InvalidError("give either edges or opponents, not both", "edges")
+    for name, opponent in opponents.items():
+        player = players.get(name, opponent)
+        if player.named.definition.fingerprint != opponent.named.definition.fingerprint:
+            raise InvalidError(f"two different entrants are named {name!r}", *opponent.place)
+    return [*players.values(), *opponents.values()]
+
+
+def _lengths(setup: Setup, entrants: list[Entrant]) -> Ints:
+    """The number of turns in each repetition."""
+    finite = [
+        (turns, e) for e in entrants if (turns := e.named.definition.most_turns()) is not None
+    ]
+    if setup.prob_end:
+        bits = derive(derive(np.array([setup.seed]), -1), np.arange(setup.repetitions))
+        survival = 1 - (bits & (2**BITS - 1)) / 2**BITS
+        rate = math.log1p(-setup.prob_end) if setup.prob_end < 1 else -math.inf
+        drawn = np.minimum(
+            1 + np.floor(np.log(survival) / min(rate, -1e-30)), setup.turns or math.inf
+        )
+        limits.TURNS.check(drawn.max(), "prob_end")
+        lengths: Ints = drawn.astype(np.int64)
+    else:
+        default = max((turns for turns, _ in finite), default=DEFAULT_TURNS)
+        lengths = np.full(setup.repetitions, setup.turns or default)
+    for turns, entrant in finite:
+        if turns < (needed := setup.turns or lengths.max()):
+            cause = f"{entrant.named.name!r} has {turns} rows, but a match has up to {needed} turns"
+            raise InvalidError(f"{cause}: set `turns` to {turns} or fewer", *entrant.place)
+    return lengths

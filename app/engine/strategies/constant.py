@@ -1,0 +1,22 @@
+from typing import ClassVar, Literal
+
+from app.engine.fields import Choice
+from app.engine.role import Role
+from app.engine.strategies.tabular import Rules, Tabular, chances, lottery
+from app.errors import at
+
+
+class Constant(Tabular):
+    """Plays one action, or draws from one distribution, on every turn."""
+
+    reacts: ClassVar[bool] = False
+
+    kind: Literal["constant"] = "constant"
+    play: Choice
+    """`*` draws uniformly from all the actions of the game."""
+
+    def rules(self, role: Role) -> Rules:
+        if self.play == "*" and role.actions:
+            return Rules(0, [chances(dict.fromkeys(range(len(role.actions)), 1.0))], [[0]])
+        with at("play"):
+            return Rules(0, [lottery(self.play, role.action)], [[0]])

@@ -1,0 +1,33 @@
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field, Tag
+
+from app import limits
+from app.engine.fields import Choice, text_or
+from app.engine.role import Role
+from app.engine.strategies.tabular import Lottery, Rules, Tabular, lottery
+from app.errors import at
+
+Sequence = Annotated[list[Choice], Field(min_length=1, max_length=limits.STATES.most)]
+
+
+class Cycle(Tabular):
+    """Repeats a sequence of actions, whatever the opponent does."""
+
+    reacts: ClassVar[bool] = False
+
+    kind: Literal["cycle"] = "cycle"
+    play: Annotated[
+        Annotated[Literal["*"], Tag("<name>")] | Annotated[Sequence, Tag("<other>")],
+        text_or(list, "a list of actions, or '*'"),
+    ]
+    """`*` takes all the actions of the game in turn, from the cooperative or else the first."""
+
+    def rules(self, role: Role) -> Rules:
+        choices = (role.actions or ["*"]) if isinstance(self.play, str) else self.play
+        plays: list[Lottery] = []
+        for position, choice in enumerate(choices):
+            with at("play", position):
+                plays.append(lottery(choice, role.action))
+        start = role.action(role.cooperative) if self.play == "*" and role.cooperative else 0
+        return Rules(start, plays, [[(state + 1) % len(plays)] for state in range(len(plays))])
