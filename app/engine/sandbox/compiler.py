@@ -1,0 +1,27 @@
+"""Compiles a source inside the sandbox, once for all its matches."""
+
+import json
+from functools import lru_cache
+from typing import Any
+
+from app.engine.sandbox import budgets
+from app.engine.sandbox.guest.protocol import CAUSE_LENGTH, TOO_COMPLEX
+from app.engine.sandbox.records import Failure, TrapError, storable
+from app.engine.sandbox.runtime import runtime
+
+
+@lru_cache(maxsize=1024)
+def compile_source(source: str) -> dict[str, Any] | Failure:
+    """The bytecode and the findings of `guest.screening`. None of the program is run."""
+    instance = runtime().instantiate(budgets.MEMORY_TO_COMPILE)
+    try:
+        compiled: dict[str, Any] = json.loads(
+            instance.command(budgets.STEPS_TO_PREPARE, "compile", source)
+        )
+    except TrapError:
+        return Failure(0, TOO_COMPLEX, None)
+    finally:
+        instance.close()
+    if "cause" in compiled:
+        return Failure(0, storable(compiled["cause"], CAUSE_LENGTH), compiled["line"])
+    return compiled

@@ -1,0 +1,20 @@
+"""What the host and the guest agree on."""
+
+FIRST = -1
+IDLE = -2
+FAILED = -3
+
+# Moves travel as text, a character each: the action's index, or a code above, plus OFFSET.
+OFFSET = 3
+IDLE_MARK = chr(IDLE + OFFSET)
+FAILED_MARK = chr(FAILED + OFFSET)
+
+FILENAME = "<strategy>"
+MODULE_NAME = "submission"
+TOO_COMPLEX = "the program is too large or too deeply nested to compile"
+
+CALL_DEPTH = 200
+PRINTED_IN_A_MOVE = 10_000
+PRINTED_KEPT = 4_000
+CAUSE_LENGTH = 500
+TRACED_LINES = 2_000

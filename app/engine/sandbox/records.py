@@ -1,0 +1,47 @@
+"""What goes into the sandbox and what comes out."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class GameView:
+    """What one seat is told. `payoffs[mine][theirs]` is its own payoff."""
+
+    actions: tuple[str, ...]
+    their_actions: tuple[str, ...]
+    payoffs: tuple[tuple[float, ...], ...]
+    noise: float
+    turns: int | None
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a match could not go on at `turn` (from 0), with the end of the history before it."""
+
+    turn: int
+    cause: str
+    line: int | None
+    printed: str = ""
+    mine: list[str] = field(default_factory=list)
+    theirs: list[str] = field(default_factory=list)
+
+
+class TrapError(Exception):
+    """The guest was stopped, and its instance cannot be used again."""
+
+
+class OutOfStepsError(TrapError):
+    pass
+
+
+class OutOfMemoryError(TrapError):
+    pass
+
+
+class OutOfStackError(TrapError):
+    pass
+
+
+def storable(text: str, length: int) -> str:
+    """Guest text, bounded, without the NULs and lone surrogates that databases refuse."""
+    return text[:length].replace("\0", "\ufffd").encode(errors="replace").decode()
