@@ -1,28 +1,68 @@
 import math
-from typing import Literal
+from typing import Any, Literal
+
+import numpy as np
 
 from app.engine.blueprint import Blueprint
-from app.engine.compiler import Kernel
+from app.engine.compiler import Kernel, inlined
 from app.engine.fields import Positive
 from app.engine.learners.learner import Learner, assemble
-from app.engine.learners.panel import Panel, consult, follow, review, soften, span
-from app.engine.randomness import weighted
+from app.engine.learners.panel import experience, review, span
+from app.engine.learners.weights import Mixture, draw, fall_behind, smallest, weigh
 from app.engine.role import Role
 from app.engine.seat import Seat
+from app.engine.structs import Floats
 
 
-class Rate(Panel):
+class Exponential(Mixture):
+    """Weights that fall exponentially in each expert's lag behind the leader."""
+
+    lags: Floats
     eta: float
+    """The user's rate, or 0."""
+    pace: float
+    """The default rate on the first turn, for losses in [0, 1]."""
+
+    def trace(self) -> dict[str, Floats]:
+        return super().trace() | {"lag": self.lags}
+
+
+class Achieved(Exponential):
+    turns: Floats
+    means: Floats
+
+    def trace(self) -> dict[str, Floats]:
+        return super().trace() | {"M": -self.means, "S": self.turns}
+
+
+@inlined
+def rate(me: Exponential) -> float:
+    return me.eta or me.pace / (math.sqrt(me.seen + 1) * span(me))
 
 
 @Kernel
-def step(me: Rate, seat: Seat, heed: bool) -> int:
+def step(me: Exponential, seat: Seat, heed: bool) -> int:
     if heed:
         review(me, seat)
-        eta = me.eta or 2 * math.sqrt(math.log(len(me.totals)) / (me.seen + 1)) / span(me)
-        soften(me.weights, me.totals, eta)
-    consult(me, seat, heed)
-    return follow(me, weighted(seat, me.weights))
+        fall_behind(me.lags, me.losses)
+        weigh(me.weights, me.lags, rate(me))
+    return draw(me, seat, heed)
+
+
+@Kernel
+def step_on_achieved(me: Achieved, seat: Seat, heed: bool) -> int:
+    if heed:
+        lags, turns, means, followed = me.lags, me.turns, me.means, me.followed
+        loss = experience(me, seat)[1]
+        turns[followed] += 1
+        means[followed] += (loss - means[followed]) / turns[followed]
+        for expert in range(len(lags)):
+            lags[expert] = means[expert] if turns[expert] else me.low
+        best, seen = smallest(lags), me.seen
+        for expert in range(len(lags)):
+            lags[expert] = (lags[expert] - best) * seen
+        weigh(me.weights, lags, rate(me))
+    return draw(me, seat, heed)
 
 
 class Hedge(Learner):
@@ -34,8 +74,20 @@ class Hedge(Learner):
     kind: Literal["hedge"] = "hedge"
     eta: Positive | None = None
     """The rate, per unit of payoff or cost. Left out, it is 2√(ln n / t) over their range."""
+    credit: Literal["advice", "followed"] = "advice"
+    """What an expert is judged by: its advice on every turn, or the average that it achieved when
+    followed, as in footnote 2 of de Farias and Megiddo (2003)."""
 
     def blueprint(self, role: Role) -> Blueprint:
         advisors = self.advisors(role)
-        cost = 15 + 4 * len(advisors)
-        return assemble(step, Rate, role, advisors, nanoseconds=cost, eta=self.eta or 0.0)
+        count = len(advisors)
+        fields: dict[str, Any] = {
+            "nanoseconds": 15 + count,
+            "lags": np.zeros(count),
+            "eta": self.eta or 0.0,
+            "pace": 2 * math.sqrt(math.log(count)),
+        }
+        if self.credit == "advice":
+            return assemble(step, Exponential, role, advisors, **fields)
+        fields |= {"turns": np.zeros(count), "means": np.zeros(count)}
+        return assemble(step_on_achieved, Achieved, role, advisors, **fields)

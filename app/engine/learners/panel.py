@@ -2,8 +2,11 @@
 
 import math
 
+import numpy as np
+
 from app.engine.compiler import inlined
 from app.engine.games.problem import price, problem_of
+from app.engine.learners.exponential import decay
 from app.engine.lowering import call, view
 from app.engine.randomness import draw_bits, other_action, uniform
 from app.engine.seat import Seat, State
@@ -18,6 +21,7 @@ class Panel(State):
     starts: SharedInts
     advice: Ints
     weights: Floats
+    """In proportion to the chance of following each."""
 
     seen: int = 0
     """The turns that it has learnt from."""
@@ -33,16 +37,7 @@ class Panel(State):
 
     def trace(self) -> dict[str, Floats]:
         """What shows why the learner chose as it did, by expert."""
-        return {"weights": self.weights}
-
-
-@inlined
-def loss_of(seat: Seat, advice: int) -> float:
-    """What an intended action would have lost on the last turn, averaged over the noise."""
-    if len(seat.problem):
-        problem = problem_of(seat)
-        return price(problem, advice, problem.costs)
-    return float(seat.expected_losses[seat.theirs * seat.actions + advice])
+        return {"weights": self.weights / self.weights.sum()}
 
 
 @inlined
@@ -50,12 +45,21 @@ def keep_books(me: Panel, seat: Seat) -> None:
     """Enter the last turn. Regret is reported from the books, whether or not a rule reads them."""
     advice, losses, totals = me.advice, me.losses, me.totals
     me.seen += 1
-    for expert in range(len(advice)):
-        losses[expert] = loss_of(seat, advice[expert])
-        totals[expert] += losses[expert]
+    if len(seat.problem):
+        problem = problem_of(seat)
+        for expert in range(len(advice)):
+            losses[expert] = loss = price(problem, advice[expert], problem.costs)
+            totals[expert] += loss
+    else:
+        # Advice is credited with its loss averaged over the noise.
+        expected, row = seat.expected_losses, seat.theirs * seat.actions
+        for expert in range(len(advice)):
+            losses[expert] = loss = expected[np.uint64(row + advice[expert])]
+            totals[expert] += loss
     if len(advice):
-        me.turns_followed[me.followed] += 1
-        me.loss_followed[me.followed] += seat.loss
+        followed = np.uint64(me.followed)
+        me.turns_followed[followed] += 1
+        me.loss_followed[followed] += seat.loss
 
 
 @inlined
@@ -88,7 +92,8 @@ def experience(me: Panel, seat: Seat) -> tuple[int, float]:
 @inlined
 def span(me: Panel) -> float:
     """The scale of a loss. While all losses are equal, any scale will do."""
-    return me.high - me.low if me.high > me.low else 1.0
+    # The floor keeps a rate that is divided by this finite.
+    return max(me.high - me.low, 1e-280) if me.high > me.low else 1.0
 
 
 @inlined
@@ -137,5 +142,5 @@ def soften(weights: Floats, losses: Floats, eta: float) -> float:
     for index in range(len(losses)):
         exponent = eta * (smallest - losses[index])
         # Below this a weight is lost in the rounding of the leader's, and not worth an exp.
-        weights[index] = math.exp(exponent) if exponent > -40 else 0.0
+        weights[index] = decay(-exponent)
     return math.log(normalise(weights))

@@ -1,0 +1,67 @@
+import math
+from typing import Literal
+
+import numpy as np
+
+from app.engine.blueprint import Blueprint
+from app.engine.compiler import Kernel, inlined
+from app.engine.learners.learner import Learner, assemble
+from app.engine.learners.panel import review
+from app.engine.learners.weights import Mixture, draw, excess, fall_behind, total, weigh
+from app.engine.role import Role
+from app.engine.seat import Seat
+from app.engine.structs import Floats
+
+
+class Adaptive(Mixture):
+    lags: Floats
+    log_count: float
+    gap: float = 0.0
+    """Δ: by how much the mixture's losses have exceeded the mix losses."""
+
+    def trace(self) -> dict[str, Floats]:
+        return super().trace() | {"lag": self.lags, "gap": np.full(len(self.lags), self.gap)}
+
+
+@inlined
+def _rate(me: Adaptive) -> float:
+    # At Δ = 0 the rate is infinite, and this one leaves weight on none but the leaders too.
+    return me.log_count / max(me.gap, 1e-300)
+
+
+@Kernel
+def step(me: Adaptive, seat: Seat, heed: bool) -> int:
+    if heed:
+        weights, lags = me.weights, me.lags
+        review(me, seat)
+        shortfall = excess(me, fall_behind(lags, me.losses))
+        if me.gap:
+            # The mix loss comes of how the mass changes at the old rate.
+            weigh(weights, lags, _rate(me))
+            shortfall += math.log(total(weights) / me.mass) * (me.gap / me.log_count)
+        me.gap += max(shortfall, 0.0)
+        weigh(weights, lags, _rate(me))
+    return draw(me, seat, heed)
+
+
+class AdaHedge(Learner):
+    """Hedge with a rate that tunes itself: it follows the leader for as long as that works.
+
+    De Rooij, van Erven, Grünwald and Koolen, "Follow the Leader If You Can, Hedge If You Must"
+    (2014).
+    """
+
+    kind: Literal["ada_hedge"] = "ada_hedge"
+
+    def blueprint(self, role: Role) -> Blueprint:
+        advisors = self.advisors(role)
+        count = len(advisors)
+        return assemble(
+            step,
+            Adaptive,
+            role,
+            advisors,
+            nanoseconds=25 + 2 * count,
+            lags=np.zeros(count),
+            log_count=math.log(count),
+        )

@@ -1,0 +1,70 @@
+import math
+from typing import Literal
+
+import numpy as np
+
+from app.engine.blueprint import Blueprint
+from app.engine.compiler import Kernel
+from app.engine.fields import Positive
+from app.engine.learners.hedge import Exponential, rate
+from app.engine.learners.learner import Learner, assemble
+from app.engine.learners.panel import experience
+from app.engine.learners.weights import draw, fall_behind, weigh
+from app.engine.role import Role
+from app.engine.seat import Seat
+from app.engine.structs import Floats
+
+
+class Bandit(Exponential):
+    estimates: Floats
+    kept: float
+    strayed: float
+    """The chance that noise leaves an action alone, and that it makes a given other one of it."""
+
+
+@Kernel
+def step(me: Bandit, seat: Seat, heed: bool) -> int:
+    if heed:
+        weights, advice, estimates = me.weights, me.advice, me.estimates
+        action, loss = experience(me, seat)
+        chances, played = (me.strayed, me.kept), 0.0
+        for expert in range(len(advice)):
+            estimates[expert] = chance = chances[int(advice[expert] == action)]
+            played += weights[expert] * chance
+        estimate = (loss - me.low) * me.mass / played
+        for expert in range(len(advice)):
+            estimates[expert] *= estimate
+        fall_behind(me.lags, estimates)
+        weigh(weights, me.lags, rate(me))
+    return draw(me, seat, heed)
+
+
+class Exp4(Learner):
+    """Hedge on estimated losses, for a player who learns only the loss of the action it played.
+
+    With the game's actions as its experts it is Exp3. Auer, Cesa-Bianchi, Freund and Schapire,
+    "The Nonstochastic Multiarmed Bandit Problem" (2002).
+    """
+
+    kind: Literal["exp4"] = "exp4"
+    eta: Positive | None = None
+    """The rate, per unit of payoff or cost. Left out, it is √(ln n / (tK)) over their range."""
+
+    def blueprint(self, role: Role) -> Blueprint:
+        advisors = self.advisors(role)
+        count = len(advisors)
+        actions = len(role.actions) or count
+        noise = role.noise if actions > 1 else 0.0
+        return assemble(
+            step,
+            Bandit,
+            role,
+            advisors,
+            nanoseconds=20 + 2 * count,
+            lags=np.zeros(count),
+            eta=self.eta or 0.0,
+            pace=math.sqrt(math.log(count) / actions),
+            estimates=np.zeros(count),
+            kept=1 - noise,
+            strayed=noise / max(actions - 1, 1),
+        )

@@ -1,0 +1,67 @@
+import math
+from typing import Literal
+
+from app.engine.blueprint import Blueprint
+from app.engine.compiler import Kernel
+from app.engine.fields import Positive, Probability
+from app.engine.learners.exponential import decay
+from app.engine.learners.hedge import Hedge
+from app.engine.learners.learner import Learner, assemble
+from app.engine.learners.panel import review, span
+from app.engine.learners.weights import Mixture, draw, smallest, total
+from app.engine.role import Role
+from app.engine.seat import Seat
+
+# Every weight stays above α/n. Below this, that no longer keeps them from underflow.
+LEAST_SHARE = 1e-150
+
+
+class Sharing(Mixture):
+    eta: float
+    alpha: float
+    """Each is the user's, or 0."""
+
+
+@Kernel
+def step(me: Sharing, seat: Seat, heed: bool) -> int:
+    if heed:
+        weights, losses, count = me.weights, me.losses, len(me.weights)
+        review(me, seat)
+        alpha = me.alpha or 1 / (me.seen + 1)
+        switches = max(alpha, 1 / (me.seen + 1))
+        eta = me.eta or 2 * math.sqrt(switches * math.log(count / switches)) / span(me)
+        best = smallest(losses)
+        for expert in range(count):
+            weights[expert] *= decay(eta * (losses[expert] - best))
+        shared, kept = alpha / count, (1 - alpha) / total(weights)
+        for expert in range(count):
+            weights[expert] = shared + kept * weights[expert]
+    return draw(me, seat, heed)
+
+
+class FixedShare(Learner):
+    """Hedge that shares out a little weight on every turn, to track a changing best expert.
+
+    Herbster and Warmuth, "Tracking the Best Expert" (1998).
+    """
+
+    kind: Literal["fixed_share"] = "fixed_share"
+    eta: Positive | None = None
+    """The rate, per unit of payoff or cost. Left out, it is 2√(s ln(n / s)) over their range, where
+    s is the larger of α and 1/t."""
+    alpha: Probability | None = None
+    """The share, which is best near the rate at which the best expert changes. Left out, 1/t."""
+
+    def blueprint(self, role: Role) -> Blueprint:
+        if self.alpha is not None and self.alpha < LEAST_SHARE:
+            return Hedge.model_construct(experts=self.experts, eta=self.eta).blueprint(role)
+        advisors = self.advisors(role)
+        return assemble(
+            step,
+            Sharing,
+            role,
+            advisors,
+            nanoseconds=20 + len(advisors),
+            eta=self.eta or 0.0,
+            alpha=self.alpha or 0.0,
+        )

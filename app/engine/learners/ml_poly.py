@@ -1,0 +1,62 @@
+from typing import Literal
+
+import numpy as np
+
+from app.engine.blueprint import Blueprint
+from app.engine.compiler import Kernel
+from app.engine.learners.learner import Learner, assemble
+from app.engine.learners.panel import review
+from app.engine.learners.regret_matching import Regrets
+from app.engine.learners.weights import draw, excess
+from app.engine.role import Role
+from app.engine.seat import Seat
+from app.engine.structs import Floats
+
+
+class Polynomial(Regrets):
+    squares: Floats
+    largest: float = 1e-300
+    """B: the largest squared regret of one turn. It starts above 0 because it divides."""
+
+    def trace(self) -> dict[str, Floats]:
+        return super().trace() | {"rate": 1 / (self.largest + self.squares)}
+
+
+@Kernel
+def step(me: Polynomial, seat: Seat, heed: bool) -> int:
+    if heed:
+        weights, losses, regrets, squares = me.weights, me.losses, me.regrets, me.squares
+        review(me, seat)
+        base, largest = losses[me.followed], me.largest
+        mixed = excess(me, base)
+        for expert in range(len(losses)):
+            regret = mixed - (losses[expert] - base)
+            regrets[expert] += regret
+            squares[expert] += regret * regret
+            largest = max(largest, regret * regret)
+        me.largest = largest
+        for expert in range(len(losses)):
+            weights[expert] = max(regrets[expert], 0.0) / (largest + squares[expert])
+    return draw(me, seat, heed)
+
+
+class MlPoly(Learner):
+    """Weighs each expert by the regret toward it, at a rate of its own that needs no tuning.
+
+    Gaillard, Stoltz and van Erven, "A Second-Order Bound with Excess Losses" (2014).
+    """
+
+    kind: Literal["ml_poly"] = "ml_poly"
+
+    def blueprint(self, role: Role) -> Blueprint:
+        advisors = self.advisors(role)
+        count = len(advisors)
+        return assemble(
+            step,
+            Polynomial,
+            role,
+            advisors,
+            nanoseconds=15 + 2 * count,
+            regrets=np.zeros(count),
+            squares=np.zeros(count),
+        )

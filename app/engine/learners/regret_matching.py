@@ -1,0 +1,61 @@
+from typing import Literal
+
+import numpy as np
+
+from app.engine.blueprint import Blueprint
+from app.engine.compiler import Kernel
+from app.engine.learners.learner import Learner, assemble
+from app.engine.learners.panel import review
+from app.engine.learners.weights import Mixture, draw, excess
+from app.engine.role import Role
+from app.engine.seat import Seat
+from app.engine.structs import Floats
+
+
+class Regrets(Mixture):
+    regrets: Floats
+    """By how much the mixture's losses have exceeded each expert's."""
+
+    def trace(self) -> dict[str, Floats]:
+        return super().trace() | {"regret": self.regrets}
+
+
+class Matching(Regrets):
+    floor: float
+    """The least regret that is stored."""
+
+
+@Kernel
+def step(me: Matching, seat: Seat, heed: bool) -> int:
+    if heed:
+        weights, losses, regrets, floor = me.weights, me.losses, me.regrets, me.floor
+        review(me, seat)
+        base = losses[me.followed]
+        mixed = excess(me, base)
+        for expert in range(len(losses)):
+            regret = max(regrets[expert] + (mixed - (losses[expert] - base)), floor)
+            regrets[expert], weights[expert] = regret, max(regret, 0.0)
+    return draw(me, seat, heed)
+
+
+class RegretMatching(Learner):
+    """Follows each expert in proportion to the regret of not having always followed it.
+
+    Hart and Mas-Colell, "A Simple Adaptive Procedure Leading to Correlated Equilibrium" (2000).
+    """
+
+    kind: Literal["regret_matching"] = "regret_matching"
+    plus: bool = False
+    """Forget negative regret, so that an expert that turns good is followed at once."""
+
+    def blueprint(self, role: Role) -> Blueprint:
+        advisors = self.advisors(role)
+        return assemble(
+            step,
+            Matching,
+            role,
+            advisors,
+            nanoseconds=10 + len(advisors),
+            regrets=np.zeros(len(advisors)),
+            floor=0.0 if self.plus else -np.inf,
+        )
