@@ -2,17 +2,23 @@
 
 A learner's entry is the loss of each match's best expert, and then three values for each expert:
 its turns followed, its loss on those, and the loss of its advice on all turns. A cost game's entry
-is the changes of decision, the cost of each match's best fixed decision, and the cost vector.
+is the changes of leader, the cost of each match's best fixed decision, what bounds are stated in,
+and the cost vector.
 """
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, fields
 
 from app.engine.compiler import inlined
-from app.engine.games.problem import best_decision, price, problem_of
+from app.engine.games.problem import best_in_hindsight, price, problem_of
+from app.engine.learners.course import Course
+from app.engine.learners.leader import Race, absorb, mass_of, widest_gap
 from app.engine.learners.panel import Panel, keep_books, least
 from app.engine.lowering import view
-from app.engine.seat import Board, Seat
+from app.engine.seat import Board, Seat, State
 from app.engine.structs import Floats, Ints
+
+_HEAD = 2 + len(fields(Course))
 
 
 @dataclass(frozen=True)
@@ -35,15 +41,17 @@ class LearnerEntry:
 class CostEntry:
     changes: float
     best_cost: float
+    course: Course
     cost_sums: Floats
 
     @staticmethod
     def size(dimension: int) -> int:
-        return 2 + dimension
+        return _HEAD + dimension
 
     @staticmethod
     def read(entry: Floats) -> "CostEntry":
-        return CostEntry(float(entry[0]), float(entry[1]), entry[2:])
+        changes, best_cost, *course = entry[:_HEAD].tolist()
+        return CostEntry(changes, best_cost, Course(*course), entry[_HEAD:])
 
 
 @inlined
@@ -58,13 +66,51 @@ def _enter_learner(entry: Floats, copies: int, panel: Panel, seat: Seat) -> None
 
 
 @inlined
-def _enter_costs(entry: Floats, copies: int, seat: Seat) -> None:
-    problem = problem_of(seat)
-    sums = problem.sums
-    entry[0] += copies * problem.changes
-    entry[1] += copies * price(problem, best_decision(problem, sums, problem.path), sums)
+def _enter_costs(entry: Floats, copies: int, seat: Seat, player: Ints, has_experts: bool) -> None:
+    problem, turns = problem_of(seat), float(seat.turn)
+    sums, changes = problem.sums, float(problem.changes)
+    last_cost = price(problem, seat.mine, sums)
+    best_cost = price(problem, best_in_hindsight(problem), sums)
+    overtaken = last_cost > best_cost
+
+    span = excess = mass = calls = allowance = 0.0
+    if has_experts:
+        panel = view(player, 0, Panel)
+        low, high = panel.low, panel.high
+        for loss in panel.losses:
+            low, high = min(low, loss), max(high, loss)
+        span, excess = high - low, max(seat.total + seat.carry - low * turns, 0.0)
+        overtaken = panel.totals[panel.followed] > panel.totals[least(panel.totals)]
+    if view(player, 0, State).step == problem.leader:
+        race = view(player, 0, Race)
+        absorb(race, seat)
+        mass, calls, allowance = mass_of(race), float(race.calls), race.allowance
+        if race.asks_oracle:
+            span = widest_gap(race)
+        else:
+            changes = float(race.changes)
+
+    head = (
+        changes,
+        best_cost,
+        # The fields of `Course`, in order.
+        1.0,
+        turns,
+        calls,
+        allowance,
+        mass,
+        excess,
+        span,
+        span * math.sqrt(turns),
+        span * turns,
+        span * (changes + overtaken),
+        span * mass,
+        span * excess,
+    )
+    for index in range(_HEAD):
+        entry[index] += copies * head[index]
     for index in range(len(sums)):
-        entry[2 + index] += copies * sums[index]
+        entry[_HEAD + index] += copies * sums[index]
 
 
 @inlined
@@ -83,4 +129,4 @@ def close_books(
                 ledger[entries[side] :], copies, panel, board.column if side else board.row
             )
     if entries[2] >= 0:
-        _enter_costs(ledger[entries[2] :], copies, board.row)
+        _enter_costs(ledger[entries[2] :], copies, board.row, row, entries[0] >= 0)

@@ -9,11 +9,9 @@ from app.engine.compiler import Kernel
 from app.engine.fields import Number
 from app.engine.games.cost_game import cost_game
 from app.engine.games.problem import problem_of
-from app.engine.games.shortest_path import ShortestPath
 from app.engine.role import Role
 from app.engine.seat import Seat, State
 from app.engine.structs import SharedFloats
-from app.errors import InvalidError
 
 
 class Rows(State):
@@ -45,15 +43,12 @@ class CostTable(Strategy):
         game = cost_game(role)
         width = game.dimension()
         limits.COST_CELLS.check(len(self.costs) * width, "costs")
+        floor = game.floor()
         for turn, row in enumerate(self.costs):
-            if len(row) != width:
-                raise InvalidError(
-                    f"it has {len(row)} costs, but the game has {width}", "costs", turn
-                )
+            # An array for each row would be slow, so only a faulty one is made, for its refusal.
+            if len(row) != width or min(row) < floor:
+                game.vector(row, "costs", turn)
         table = np.array(self.costs, np.float64)
-        if isinstance(game, ShortestPath) and table.min() < 0:
-            turn, edge = map(int, np.argwhere(table < 0)[0])
-            raise InvalidError("an edge cannot have a negative cost", "costs", turn, edge)
         return Blueprint(
             step, Rows(table=table.ravel()), deterministic=True, nanoseconds=2 + width / 2
         )

@@ -11,7 +11,7 @@ from app.engine.games.game import Game
 from app.engine.games.problem import Problem
 from app.engine.role import COLUMN, ROW, Role
 from app.engine.seat import Board, Seat
-from app.engine.structs import pack
+from app.engine.structs import Floats, pack
 from app.errors import InvalidError
 
 
@@ -47,6 +47,33 @@ class CostGame(Game):
         """What a decision can cost, where that is declared."""
         return None
 
+    def floor(self) -> float:
+        """The least that an entry of a cost vector may be."""
+        return -np.inf
+
+    def usual_costs(self) -> Floats | None:
+        """The cost vector that opponents start from, where the game has one."""
+        return None
+
+    def sway(self) -> float:
+        """The most by which adding from 0 to 1 to each cost can favour a decision over another."""
+        return 1.0
+
+    def best(self, costs: Floats) -> str | list[int]:
+        """The cheapest decision, by name or as a path's edges."""
+        return self.decision_names()[int(costs.argmin())]
+
+    def vector(self, costs: list[float], *place: str | int) -> Floats:
+        """A cost vector from a definition, checked."""
+        if len(costs) != self.dimension():
+            cause = f"it has {len(costs)} costs, but the game has {self.dimension()}"
+            raise InvalidError(cause, *place)
+        vector = np.array(costs, np.float64)
+        if vector.min() < self.floor():
+            edge = int(np.argmax(vector < self.floor()))
+            raise InvalidError("an edge cannot have a negative cost", *place, edge)
+        return vector
+
     def roles(self, noise: float = 0.0, turns: int | None = None) -> tuple[Role, Role]:
         if noise:
             raise InvalidError("a cost game has no noise: use random costs instead", "noise")
@@ -65,7 +92,7 @@ class CostGame(Game):
         return Board(row=row, column=column)
 
     def nanoseconds(self) -> float:
-        return 10 + self.dimension()
+        return 10 + self.dimension() / 5
 
 
 def cost_game(role: Role) -> CostGame:

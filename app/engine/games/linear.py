@@ -48,8 +48,15 @@ class Linear(CostGame):
         ends = self.vectors[..., None] * self.cost_range
         return float(ends.min(2).sum(1).min()), float(ends.max(2).sum(1).max())
 
+    def sway(self) -> float:
+        widths, sizes = np.ptp(self.vectors, axis=0), np.abs(self.vectors).sum(1)
+        return float(min(widths.sum(), 2 * sizes.max()))
+
+    def best(self, costs: Floats) -> str | list[int]:
+        return super().best(np.einsum("dc,c->d", self.vectors, costs))
+
     def problem(self) -> Problem:
         return new_problem(self.dimension(), vectors=self.vectors)
 
     def nanoseconds(self) -> float:
-        return super().nanoseconds() + self.vectors.size
+        return super().nanoseconds() + self.dimension()

@@ -6,7 +6,8 @@ A decision is an index. On a graph it is the address of a path: a count, and the
 import numpy as np
 
 from app.engine.compiler import inlined
-from app.engine.games.dijkstra import Graph, new_graph, shortest_path
+from app.engine.games.dijkstra import NO_GRAPH, Graph, shortest_path
+from app.engine.games.perturbation import UNPERTURBED, Perturbation
 from app.engine.lowering import counted_at, view
 from app.engine.seat import Seat
 from app.engine.structs import Floats, Ints, SharedFloats, Struct
@@ -22,24 +23,27 @@ class Problem(Struct):
     usage: Floats
     """The latest decision, as a vector."""
     changes: int = 0
+    leader: int = 0
+    """The step of the last leader to move. A learner moves after its experts do."""
     vectors: SharedFloats
     graph: Graph
+    unperturbed: Perturbation
     path: Ints
     """A copy of the latest path, since its owner may overwrite it."""
 
 
-_NO_GRAPH = new_graph(np.array([[0, 1]]), np.array([True]), 0, 1)
 _NO_VECTORS = np.empty(0)
 
 
-def new_problem(dimension: int, vectors: Floats = _NO_VECTORS, graph: Graph = _NO_GRAPH) -> Problem:
+def new_problem(dimension: int, vectors: Floats = _NO_VECTORS, graph: Graph = NO_GRAPH) -> Problem:
     return Problem(
-        form=PATHS if graph is not _NO_GRAPH else VECTORS if vectors.size else EXPERTS,
+        form=PATHS if graph is not NO_GRAPH else VECTORS if vectors.size else EXPERTS,
         costs=np.zeros(dimension),
         sums=np.zeros(dimension),
         usage=np.zeros(dimension),
         vectors=vectors.reshape(-1),
         graph=graph,
+        unperturbed=UNPERTURBED,
         path=np.zeros(len(graph.distances), np.int64),
     )
 
@@ -65,17 +69,22 @@ def price(problem: Problem, decision: int, costs: Floats) -> float:
 
 
 @inlined
-def best_decision(problem: Problem, costs: Floats, path: Ints) -> int:
-    """The oracle: the cheapest decision, and the first of those on a tie. A path goes in `path`."""
-    if problem.form == PATHS:
-        shortest_path(problem.graph, costs, path)
-        return int(np.int64(path.ctypes.data))
+def best_listed(problem: Problem, costs: Floats) -> int:
+    """The oracle of a game that lists its decisions: the cheapest, and the first on a tie."""
     best, least = 0, np.inf
     for decision in range(len(problem.vectors) // len(costs) or len(costs)):
         cost = price(problem, decision, costs)
         if cost < least:
             best, least = decision, cost
     return best
+
+
+@inlined
+def best_in_hindsight(problem: Problem) -> int:
+    """The best fixed decision so far. A path takes the place of the latest."""
+    if problem.form == PATHS:
+        return shortest_path(problem.graph, problem.sums, problem.unperturbed, problem.path)
+    return best_listed(problem, problem.sums)
 
 
 @inlined

@@ -1,21 +1,25 @@
 """Online shortest paths."""
 
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
-from scipy import sparse
-from scipy.sparse import csgraph
 
 from app import limits
-from app.engine.fields import Name
+from app.engine.fields import Name, Number
 from app.engine.games.cost_game import CostGame
 from app.engine.games.dijkstra import Graph, new_graph
 from app.engine.games.problem import Problem, new_problem
+from app.engine.games.routes import shortest_paths, useful_edges
+from app.engine.structs import Floats
 from app.errors import InvalidError
 
 Edge = Annotated[list[Name], Field(min_length=2, max_length=2)]
+
+PATH_SEARCH = limits.Limit(
+    300_000_000, "for k × nodes × edges: lower `k`, or give paths as `experts`"
+)
 
 
 class ShortestPath(CostGame):
@@ -28,20 +32,27 @@ class ShortestPath(CostGame):
     target: Name
     terminals: list[Name] = Field(default_factory=list)
     """Nodes that may only start or end a path."""
+    lengths: list[Number] | None = None
+    """Each edge's usual cost. It ranks the k shortest paths, and opponents start from it."""
 
     @model_validator(mode="after")
     def _has_a_path(self) -> Self:
-        for place, node in (("source", self.source), ("target", self.target)):
+        places: list[tuple[str, tuple[str | int, ...]]] = [
+            (self.source, ("source",)),
+            (self.target, ("target",)),
+            *((node, ("terminals", index)) for index, node in enumerate(self.terminals)),
+        ]
+        for node, place in places:
             if node not in self.nodes:
-                raise InvalidError(f"no edge touches the node {node!r}", place)
+                raise InvalidError(f"no edge touches the node {node!r}", *place)
         if self.source == self.target:
             raise InvalidError("the target is the source", "target")
-        graph = self.graph
-        links: Any = sparse.csr_array(
-            (np.ones(len(graph.heads)), graph.heads, graph.first_arcs), shape=(len(self.nodes),) * 2
-        )
-        if graph.target not in csgraph.breadth_first_order(links, graph.source)[0]:
+        if not len(self.graph.forward.edges):
             raise InvalidError(f"{self.target!r} cannot be reached from {self.source!r}", "target")
+        if self.lengths is not None:
+            self.vector(self.lengths, "lengths")
+        if self.cost_range and self.cost_range[0] < 0:
+            raise InvalidError("an edge cannot have a negative cost", "cost_range", 0)
         return self
 
     @cached_property
@@ -50,11 +61,35 @@ class ShortestPath(CostGame):
         return {name: index for index, name in enumerate(names)}
 
     @cached_property
+    def terminal_set(self) -> frozenset[str]:
+        return frozenset(self.terminals)
+
+    @cached_property
+    def edges_between(self) -> dict[tuple[str, str], list[int]]:
+        between: dict[tuple[str, str], list[int]] = {}
+        for index, (tail, head) in enumerate(self.edges):
+            between.setdefault((tail, head), []).append(index)
+        return between
+
+    @cached_property
     def graph(self) -> Graph:
         ends = np.array([[self.nodes[node] for node in edge] for edge in self.edges], np.int64)
-        closed = {*self.terminals, self.target} - {self.source}
-        usable = np.array([tail not in closed for tail, _ in self.edges])
-        return new_graph(ends, usable, self.nodes[self.source], self.nodes[self.target])
+        terminals = np.array([node in self.terminal_set for node in self.nodes])
+        source, target = self.nodes[self.source], self.nodes[self.target]
+        return new_graph(ends, useful_edges(ends, terminals, source, target), source, target)
+
+    @cached_property
+    def _shortest(self) -> dict[int, list[list[int]]]:
+        return {}
+
+    def shortest(self, count: int) -> list[list[int]]:
+        """That many loopless paths, or all that there are: by length, or else by their edges."""
+        if count not in self._shortest:
+            # The limit is on all that a tournament's learners ask for.
+            PATH_SEARCH.check((count + sum(self._shortest)) * len(self.nodes) * len(self.edges))
+            lengths = np.array(self.lengths or np.ones(len(self.edges)))
+            self._shortest[count] = shortest_paths(self.graph, lengths, count)
+        return self._shortest[count]
 
     def decision_names(self) -> tuple[str, ...]:
         return ()
@@ -62,8 +97,24 @@ class ShortestPath(CostGame):
     def dimension(self) -> int:
         return len(self.edges)
 
+    def floor(self) -> float:
+        return 0.0
+
+    def usual_costs(self) -> Floats | None:
+        return None if self.lengths is None else np.array(self.lengths)
+
+    def sway(self) -> float:
+        return float(np.count_nonzero(np.diff(self.graph.forward.first)))
+
+    def best(self, costs: Floats) -> list[int]:
+        return shortest_paths(self.graph, costs, 1)[0]
+
     def problem(self) -> Problem:
         return new_problem(self.dimension(), graph=self.graph)
 
     def bytes_per_turn(self) -> float:
         return 8 + len(self.nodes) / 2
+
+    def search_nanoseconds(self) -> float:
+        """A rough cost of a search that has nothing to aim by."""
+        return 20 + 12 * len(self.graph.forward.edges)

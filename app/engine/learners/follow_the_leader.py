@@ -1,11 +1,26 @@
 from typing import Literal
 
 from app.engine.blueprint import Blueprint
-from app.engine.compiler import Kernel
-from app.engine.learners.leader import Leader, Race, add_up, lead
-from app.engine.learners.panel import consult
+from app.engine.compiler import Kernel, inlined
+from app.engine.learners.course import Course
+from app.engine.learners.leader import Leader, Race, add_up, lead, take
+from app.engine.learners.panel import consult, least
 from app.engine.role import Role
 from app.engine.seat import Seat
+from app.engine.structs import Floats
+
+# Twice the relative error of a decimal read as a float.
+ROUNDING = 2.0**-52
+
+
+@inlined
+def _first_of_the_best(sums: Floats, sizes: Floats) -> int:
+    """Totals tie when only the rounding of their terms parts them, as 0.1 + 0.2 and 0.3."""
+    best = least(sums)
+    for index in range(best):
+        if sums[index] - sums[best] <= ROUNDING * (sizes[index] + sizes[best]):
+            return index
+    return best
 
 
 @Kernel
@@ -13,7 +28,9 @@ def step(me: Race, seat: Seat, heed: bool) -> int:
     if heed:
         add_up(me, seat)
     consult(me, seat, heed)
-    return lead(me, seat, me.sums)
+    if me.asks_oracle:
+        return lead(me, seat, me.sums)
+    return take(me, seat, _first_of_the_best(me.sums, me.sizes))
 
 
 class FollowTheLeader(Leader):
@@ -24,5 +41,12 @@ class FollowTheLeader(Leader):
 
     kind: Literal["follow_the_leader"] = "follow_the_leader"
 
+    def asks_oracle(self, role: Role) -> bool:
+        # Decisions that are listed are its experts, whose own totals show a tie best.
+        return super().asks_oracle(role) and not role.actions
+
     def blueprint(self, role: Role) -> Blueprint:
         return self.race(step, Race, role, deterministic=True)
+
+    def regret_bound(self, role: Role, course: Course, oblivious: bool) -> float:
+        return course.span_changes

@@ -11,21 +11,43 @@ import numpy as np
 from app.engine.blueprint import Blueprint, Strategy
 from app.engine.compiler import Kernel, inlined
 from app.engine.games.cost_game import cost_game
+from app.engine.games.dijkstra import NO_GRAPH, Graph, aim, heaviest_path_bound, shortest_path
 from app.engine.games.linear import Linear
-from app.engine.games.problem import best_decision, problem_of
+from app.engine.games.perturbation import UNPERTURBED, Perturbation
+from app.engine.games.problem import best_listed, problem_of
 from app.engine.games.shortest_path import ShortestPath
+from app.engine.learners.course import Course
 from app.engine.learners.learner import Learner, assemble
 from app.engine.learners.panel import Panel, follow, least, review
 from app.engine.role import Role
 from app.engine.seat import Seat
-from app.engine.structs import Floats, Ints
+from app.engine.structs import Floats, Ints, SharedFloats
 
 
 class Race(Panel):
     asks_oracle: bool
+    on_paths: bool
+    calls: int = 0
+    allowance: float = 0.0
+    changes: int = 0
+    """Of the expert followed."""
+
     sums: Floats
+    peaks: Floats
+    """The largest size of each entry so far, or of the declared range."""
+    noise: Perturbation
+
+    # Over listed choices alone.
     scores: Floats
     """What the leader was last chosen by: the sums, with any perturbation."""
+    carries: Floats
+    """What rounding has taken from the sums."""
+    sizes: Floats
+    widths: SharedFloats
+    """In a linear game, how far the decisions differ in each entry."""
+
+    # Over paths alone.
+    graph: Graph
     path: Ints
 
     def trace(self) -> dict[str, Floats]:
@@ -33,47 +55,149 @@ class Race(Panel):
 
 
 @inlined
+def latest_of(me: Race, seat: Seat) -> Floats:
+    return problem_of(seat).costs if me.asks_oracle else me.losses
+
+
+@inlined
+def absorb(me: Race, seat: Seat) -> None:
+    latest, sums, peaks = latest_of(me, seat), me.sums, me.peaks
+    if me.on_paths:
+        for index in range(len(sums)):
+            sums[index] += latest[index]
+            peaks[index] = max(peaks[index], latest[index])
+        return
+    carries, sizes = me.carries, me.sizes
+    for index in range(len(sums)):
+        size, owed = abs(latest[index]), latest[index] + carries[index]
+        total = sums[index] + owed
+        carries[index] = owed - (total - sums[index])
+        sums[index], sizes[index], peaks[index] = total, sizes[index] + size, max(peaks[index], size)
+
+
+@inlined
 def add_up(me: Race, seat: Seat) -> None:
     review(me, seat)
-    latest, sums = problem_of(seat).costs if me.asks_oracle else me.losses, me.sums
-    for index in range(len(sums)):
-        sums[index] += latest[index]
+    absorb(me, seat)
+
+
+@inlined
+def mass_of(me: Race) -> float:
+    total = 0.0
+    for size in me.sums if me.on_paths else me.sizes:
+        total += size
+    return total
+
+
+@inlined
+def widest_gap(me: Race) -> float:
+    """The most by which two of the oracle's decisions can have differed in cost on a turn."""
+    if me.on_paths:
+        return heaviest_path_bound(me.graph, me.peaks)
+    total = 0.0
+    for index in range(len(me.widths)):
+        total += me.widths[index] * me.peaks[index]
+    return total
+
+
+@inlined
+def _count_call(me: Race, seat: Seat) -> None:
+    me.calls += 1
+    sign(me, seat)
+
+
+@inlined
+def sign(me: Race, seat: Seat) -> None:
+    """Tell the ledger that a leader has moved."""
+    if len(seat.problem):
+        problem_of(seat).leader = me.step
+
+
+@inlined
+def take(me: Race, seat: Seat, choice: int) -> int:
+    me.changes += choice != me.followed and me.calls > 0
+    _count_call(me, seat)
+    return follow(me, choice)
 
 
 @inlined
 def lead(me: Race, seat: Seat, scores: Floats) -> int:
-    if not me.asks_oracle:
-        return follow(me, least(scores))
-    decision = best_decision(problem_of(seat), scores, me.path)
-    return follow(me, decision) if len(me.advice) else decision
+    """Take the best choice for these scores. On paths they are no less than the sums."""
+    if me.on_paths:
+        _count_call(me, seat)
+        aim(me.graph, me.sums, me.noise)
+        return shortest_path(me.graph, scores, me.noise, me.path)
+    return take(me, seat, best_listed(problem_of(seat), scores) if me.asks_oracle else least(scores))
 
 
 class Leader(Learner):
     def asks_oracle(self, role: Role) -> bool:
         return self.experts is None and isinstance(role.game, Linear | ShortestPath)
 
+    def on_paths(self, role: Role) -> bool:
+        return self.asks_oracle(role) and isinstance(role.game, ShortestPath)
+
     def default_experts(self, role: Role) -> list[tuple[str, Strategy]]:
-        return super().default_experts(role) if role.actions else []
+        return [] if self.on_paths(role) else super().default_experts(role)
 
     def dimension(self, role: Role) -> int:
         if self.asks_oracle(role):
             return cost_game(role).dimension()
-        return len(self.experts or role.actions)
+        return len(self.experts or role.actions or self.default_experts(role))
 
-    def race(self, step: Kernel, race: type[Race], role: Role, **fields: Any) -> Blueprint:
-        dimension = self.dimension(role)
-        nodes = len(role.game.nodes) if isinstance(role.game, ShortestPath) else 0
+    def regret_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
+        return None
+
+    def changes_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
+        """Like `regret_bound`, for the changes of leader."""
+        return None
+
+    def calls_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
+        """Like `regret_bound`, for the calls to the oracle."""
+        return course.turns
+
+    def oracle_nanoseconds(self, role: Role) -> float:
+        game = role.game
+        if isinstance(game, ShortestPath) and self.on_paths(role):
+            return game.search_nanoseconds() / 8
+        # Each of a linear game's decisions is priced for the books, and again by the oracle.
+        return game.vectors.size if isinstance(game, Linear) and self.asks_oracle(role) else 0
+
+    def peaks(self, role: Role) -> Floats:
+        declared = cost_game(role).cost_range if self.asks_oracle(role) else None
+        return np.full(self.dimension(role), max(map(abs, declared or [0.0])))
+
+    def race(
+        self,
+        step: Kernel,
+        race: type[Race],
+        role: Role,
+        per_entry: float = 0.0,
+        **fields: Any,
+    ) -> Blueprint:
+        """`per_entry` is what the kind's own work costs in nanoseconds."""
+        game, dimension, on_paths = role.game, self.dimension(role), self.on_paths(role)
+        graph = game.graph if isinstance(game, ShortestPath) and on_paths else NO_GRAPH
+        listed = dimension * (not on_paths)
+        cost = 15 + (per_entry + (0.3 if on_paths else 2)) * dimension
+        shared = {
+            "peaks": self.peaks(role),
+            "noise": UNPERTURBED,
+            "scores": np.zeros(listed),
+            "carries": np.zeros(listed),
+            "sizes": np.zeros(listed),
+        }
         return assemble(
             step,
             race,
             role,
             self.advisors(role),
-            nanoseconds=10
-            + 3 * dimension
-            + self.asks_oracle(role) * (role.game.nanoseconds() + 15 * nodes),
+            nanoseconds=cost + self.oracle_nanoseconds(role),
             asks_oracle=self.asks_oracle(role),
+            on_paths=on_paths,
             sums=np.zeros(dimension),
-            scores=np.zeros(dimension),
-            path=np.zeros(nodes, np.int64),
-            **fields,
+            widths=np.ptp(game.vectors, axis=0) if isinstance(game, Linear) else np.empty(0),
+            graph=graph,
+            path=np.zeros(len(graph.distances), np.int64),
+            **shared | fields,
         )

@@ -1,69 +1,83 @@
 import math
 from typing import Literal
 
-import numpy as np
-
 from app.engine.blueprint import Blueprint
 from app.engine.compiler import Kernel
-from app.engine.fields import Positive
-from app.engine.games.shortest_path import ShortestPath
-from app.engine.learners.leader import Leader, Race, add_up, lead
+from app.engine.games.linear import Linear
+from app.engine.games.perturbation import draw
+from app.engine.learners.course import Course
+from app.engine.learners.leader import add_up, lead
 from app.engine.learners.panel import consult, span
-from app.engine.randomness import uniform
+from app.engine.learners.random_leader import RandomLeader, Shaken
+from app.engine.randomness import draw_bits
 from app.engine.role import Role
 from app.engine.seat import Seat
-from app.engine.structs import Floats
-from app.errors import InvalidError
 
 
-class Perturbed(Race):
-    epsilon: float
-    exponential: bool
+class Perturbed(Shaken):
     refresh: bool
-    draws: Floats
-    """The perturbation at ε = 1."""
 
 
 @Kernel
 def step(me: Perturbed, seat: Seat, heed: bool) -> int:
-    draws, sums, scores = me.draws, me.sums, me.scores
+    noise, draws, sums, scores = me.noise, me.draws, me.sums, me.scores
     if heed:
         add_up(me, seat)
     consult(me, seat, heed)
     if me.refresh or seat.turn == 0:
-        for index in range(len(draws)):
-            draws[index] = math.log(1 - uniform(seat)) if me.exponential else uniform(seat)
-    spread = 1 / (1 + math.log(len(draws))) if me.exponential else len(draws) / 2
-    scale = 1 / me.epsilon if me.epsilon else span(me) * math.sqrt((me.seen + 1) * spread)
-    for index in range(len(draws)):
-        scores[index] = sums[index] + scale * draws[index]
-    return lead(me, seat, scores)
+        noise.key = draw_bits(seat)
+        # A search draws for itself, and only adds: that keeps it clear of negative cycles.
+        for index in range(len(scores)):
+            draws[index] = -draw(noise, index) if noise.exponential else draw(noise, index)
+    size = 1.0 if me.asks_oracle else me.growth * span(me)
+    noise.scale = scale = me.fixed_scale or size * math.sqrt(me.seen + 1)
+    for index in range(len(scores)):
+        scores[index] = sums[index] + scale * noise.units[index] * draws[index]
+    return lead(me, seat, sums if me.on_paths else scores)
 
 
-class PerturbedLeader(Leader):
+class PerturbedLeader(RandomLeader):
     """Follows the leader after a random head start for each expert, which keeps it from flapping.
 
     Kalai and Vempala, "Efficient Algorithms for Online Decision Problems" (2005).
     """
 
     kind: Literal["perturbed_leader"] = "perturbed_leader"
-    epsilon: Positive | None = None
-    """A perturbation is about 1/ε units of payoff or cost. Left out, it grows as √t."""
     perturbation: Literal["exponential", "uniform"] | None = None
-    """Left out, it is uniform over a graph's paths and exponential elsewhere."""
+    """Left out, it is uniform over a graph's paths and exponential elsewhere.
+
+    A uniform draw is added to a total. An exponential one is subtracted, but added to an edge's.
+    """
     refresh: bool = False
     """Draw afresh on every turn, instead of once."""
 
+    def is_exponential(self, role: Role) -> bool:
+        if self.perturbation is None:
+            return not self.on_paths(role)
+        return self.perturbation == "exponential"
+
     def blueprint(self, role: Role) -> Blueprint:
-        on_paths = self.asks_oracle(role) and isinstance(role.game, ShortestPath)
-        if on_paths and self.perturbation == "exponential":
-            raise InvalidError("it could make a negative cycle: use 'uniform'", "perturbation")
-        return self.race(
-            step,
-            Perturbed,
-            role,
-            epsilon=self.epsilon or 0.0,
-            exponential=not on_paths and self.perturbation != "uniform",
-            refresh=self.refresh,
-            draws=np.zeros(self.dimension(role)),
-        )
+        redraws = self.refresh and not self.on_paths(role)
+        per_entry = redraws * (8 if self.is_exponential(role) else 2)
+        return self.shaken(step, Perturbed, role, per_entry=per_entry, refresh=self.refresh)
+
+    def oracle_nanoseconds(self, role: Role) -> float:
+        # A large perturbation hides what a search aims by.
+        return super().oracle_nanoseconds(role) * (4 if self.epsilon and self.on_paths(role) else 1)
+
+    def regret_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
+        return self.oblivious_bound(role, course) if oblivious or self.refresh else None
+
+    def changes_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
+        if self.refresh or not oblivious:
+            return None
+        if self.is_exponential(role) and not self.asks_oracle(role):
+            if self.epsilon:
+                return self.epsilon * course.excess
+            if not course.overshoot(role.loss_range):
+                largest_draw = 1 + math.log(self.dimension(role))
+                return 3 * math.sqrt(largest_draw * course.turns * course.matches)
+        # One entry's growth can pass the lead along many of a linear game's decisions.
+        if self.epsilon and not (self.asks_oracle(role) and isinstance(role.game, Linear)):
+            return self.epsilon * course.mass
+        return None

@@ -1,0 +1,57 @@
+"""A pairing of a cost game, looked back on: the best fixed decision, and the proven bounds."""
+
+from pydantic import BaseModel, ConfigDict
+
+from app.engine.games.cost_game import cost_game
+from app.engine.learners.leader import Leader
+from app.engine.ledger import CostEntry
+from app.engine.role import ROW
+from app.engine.schedule import Schedule
+
+
+class Hindsight(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+    leader_changes: float
+    """How often a match saw the leader change. For other players, how often the decision did."""
+    best_decision: str | list[int]
+    """The best fixed decision over all the repetitions: its name, or a path's edges."""
+    best_decision_cost: float
+    """What each match's own best fixed decision cost, per turn."""
+    regret_bound: float | None = None
+    """The proven bound on expected external regret per turn, for this learner on these costs."""
+    leader_changes_bound: float | None = None
+    """The proven bound on the expected changes of leader in a match."""
+    oracle_calls: float | None = None
+    """How often in a match a leader looked for the best decision."""
+    oracle_calls_bound: float | None = None
+    """The proven bound on the expected calls in a match."""
+
+
+def hindsight(schedule: Schedule, row: int, column: int, entry: CostEntry) -> Hindsight:
+    """`entry` is the pairing's, summed over its tiles."""
+    side, course = schedule.sides[ROW], entry.course
+    role, player = side.role, schedule.entrants[row].named.definition
+    report = Hindsight(
+        leader_changes=entry.changes / course.matches,
+        best_decision=cost_game(role).best(entry.cost_sums),
+        best_decision_cost=entry.best_cost / course.turns,
+    )
+    # An expert that reacts lets the player's own draws into the losses, as an opponent would.
+    oblivious = column in schedule.layout.oblivious and not any(
+        expert.definition.reacts for expert in side.blueprints[row].experts
+    )
+    if isinstance(player, Leader):
+        regret = player.regret_bound(role, course, oblivious)
+        report.regret_bound = _share(regret, course.turns)
+    if isinstance(player, Leader):
+        changes = player.changes_bound(role, course, oblivious)
+        calls = player.calls_bound(role, course, oblivious)
+        report.leader_changes_bound = _share(changes, course.matches)
+        report.oracle_calls = course.oracle_calls / course.matches
+        report.oracle_calls_bound = _share(calls, course.matches)
+    return report
+
+
+def _share(total: float | None, count: float) -> float | None:
+    return None if total is None else total / count

@@ -1,0 +1,70 @@
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from app.engine.blueprint import Blueprint, Strategy
+from app.engine.compiler import Kernel
+from app.engine.games.cost_game import cost_game
+from app.engine.games.dijkstra import NO_GRAPH, Graph, aim, shortest_path
+from app.engine.games.linear import Linear
+from app.engine.games.problem import EXPERTS, PATHS, best_listed, problem_of
+from app.engine.games.shortest_path import ShortestPath
+from app.engine.lowering import counted_at
+from app.engine.role import Role
+from app.engine.seat import Seat, State
+from app.engine.structs import Ints, SharedFloats
+
+
+class Trap(State):
+    low: float
+    high: float
+    average: SharedFloats
+    """Of a linear game's decisions."""
+    graph: Graph
+    path: Ints
+
+
+@Kernel
+def step(me: Trap, seat: Seat, heed: bool) -> int:
+    problem, low, high = problem_of(seat), me.low, me.high
+    costs, sums = problem.costs, problem.sums
+    for index in range(len(costs)):
+        costs[index] = low
+    if problem.form == EXPERTS:
+        costs[seat.turn % len(costs)] = high
+    elif problem.form == PATHS:
+        # The very search that follow-the-leader makes, so that ties fall the same way.
+        aim(me.graph, sums, problem.unperturbed)
+        for edge in counted_at(shortest_path(me.graph, sums, problem.unperturbed, me.path)):
+            costs[edge] = high
+    else:
+        vector = problem.vectors[best_listed(problem, sums) * len(costs) :]
+        for index in range(len(costs)):
+            if vector[index] > me.average[index]:
+                costs[index] = high
+    return 0
+
+
+class LeaderTrap(Strategy):
+    """Defeats follow-the-leader: whatever has the best total so far is the dearest next.
+
+    Costs are the two ends of the game's `cost_range`, or 0 and 1. Among n experts, turn t charges
+    expert t mod n. The sequence is fixed in advance: it never looks at the player.
+    """
+
+    reveals_costs: ClassVar[bool] = True
+    reacts: ClassVar[bool] = False
+
+    kind: Literal["leader_trap"] = "leader_trap"
+
+    def blueprint(self, role: Role) -> Blueprint:
+        game = cost_game(role)
+        low, high = game.cost_range or (0.0, 1.0)
+        graph, average, cost = NO_GRAPH, np.empty(0), 5 + game.dimension() / 5
+        if isinstance(game, ShortestPath):
+            graph, cost = game.graph, cost + game.search_nanoseconds() / 2
+        elif isinstance(game, Linear):
+            average, cost = game.vectors.mean(axis=0), cost + game.vectors.size
+        path = np.zeros(len(graph.distances), np.int64)
+        state = Trap(low=low, high=high, average=average, graph=graph, path=path)
+        return Blueprint(step, state, deterministic=True, nanoseconds=cost)

@@ -1,0 +1,99 @@
+from itertools import pairwise
+from typing import Annotated, ClassVar, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from app import limits
+from app.engine.blueprint import Blueprint, Strategy
+from app.engine.compiler import Kernel
+from app.engine.fields import WHOLE, Name, repeated
+from app.engine.games.shortest_path import ShortestPath
+from app.engine.role import Role
+from app.engine.seat import Seat, State
+from app.engine.structs import SharedInts
+from app.errors import InvalidError, at
+
+EdgeIndex = Annotated[int, Field(ge=0, lt=limits.EDGES.most), WHOLE]
+
+
+class Route(State):
+    counted_edges: SharedInts
+
+
+@Kernel
+def step(me: Route, seat: Seat, heed: bool) -> int:
+    return int(np.int64(me.counted_edges.ctypes.data))
+
+
+class Path(Strategy):
+    """Takes one path through a graph on every turn. Give either its edges or its nodes."""
+
+    reacts: ClassVar[bool] = False
+
+    kind: Literal["path"] = "path"
+    edges: Annotated[list[EdgeIndex], Field(min_length=1, max_length=limits.EDGES.most)] | None = (
+        None
+    )
+    """Places in the game's `edges`, counted from 0, in order from the source to the target."""
+    nodes: Annotated[list[Name], Field(min_length=2, max_length=limits.EDGES.most + 1)] | None = (
+        None
+    )
+    """From the source to the target, both included."""
+
+    @model_validator(mode="after")
+    def _is_given_one_way(self) -> Self:
+        if (self.edges is None) == (self.nodes is None):
+            raise ValueError("give either `edges` or `nodes`")
+        return self
+
+    def blueprint(self, role: Role) -> Blueprint:
+        if not isinstance(role.game, ShortestPath):
+            raise InvalidError("a path belongs in a `shortest_path` game")
+        with at("edges" if self.edges else "nodes"):
+            edges = self.edges or _edges_through(role.game, self.nodes or [])
+            _check(role.game, edges)
+        state = Route(counted_edges=np.array([len(edges), *edges], np.int64))
+        # A learner prices the path on every turn.
+        return Blueprint(step, state, deterministic=True, nanoseconds=2 + len(edges))
+
+
+def _edges_through(game: ShortestPath, nodes: list[str]) -> list[int]:
+    edges = []
+    for position, (tail, head) in enumerate(pairwise(nodes), 1):
+        found = game.edges_between.get((tail, head), [])
+        if not found:
+            raise InvalidError(f"no edge leads from {tail!r} to {head!r}", position)
+        if len(found) > 1:
+            cause = f"{len(found)} edges lead from {tail!r} to {head!r}: choose one by `edges`"
+            raise InvalidError(cause, position)
+        edges += found
+    return edges
+
+
+def _check(game: ShortestPath, edges: list[int]) -> None:
+    nodes = [game.source]
+    for position, edge in enumerate(edges):
+        if edge >= len(game.edges):
+            raise InvalidError(f"the game's edges are 0 to {len(game.edges) - 1}", position)
+        tail, head = game.edges[edge]
+        if tail != nodes[-1]:
+            expected = "the path has reached" if position else "the source is"
+            raise InvalidError(f"edge {edge} leaves {tail!r}, but {expected} {nodes[-1]!r}", position)
+        if position and tail in game.terminal_set:
+            raise InvalidError(f"{tail!r} is a terminal: no path passes through it", position)
+        nodes.append(head)
+    if nodes[-1] != game.target:
+        raise InvalidError(f"the path ends at {nodes[-1]!r}, but the target is {game.target!r}")
+    if (twice := repeated(nodes)) is not None:
+        raise InvalidError(f"the path visits {twice!r} twice")
+
+
+def shortest_as_experts(game: ShortestPath, count: int) -> list[tuple[str, Strategy]]:
+    """Each is named by its rank, and by its edges where they fit in a name."""
+    experts: list[tuple[str, Strategy]] = []
+    for rank, edges in enumerate(game.shortest(count), 1):
+        name = f"path {rank}: edges {' '.join(map(str, edges))}"
+        fits = len(name) <= limits.NAME_LENGTH.most
+        experts.append((name if fits else f"path {rank}", Path(edges=edges)))
+    return experts

@@ -1,0 +1,129 @@
+import math
+from typing import Literal
+
+import numpy as np
+
+from app.engine.blueprint import Blueprint
+from app.engine.compiler import Kernel, inlined
+from app.engine.games.linear import Linear
+from app.engine.games.perturbation import draw
+from app.engine.games.problem import problem_of
+from app.engine.learners.course import Course
+from app.engine.learners.leader import add_up, latest_of, lead, sign
+from app.engine.learners.panel import consult, follow
+from app.engine.learners.random_leader import RandomLeader, Shaken
+from app.engine.randomness import draw_bits
+from app.engine.role import Role
+from app.engine.seat import Seat
+from app.engine.structs import Floats, SharedFloats
+
+# A new spacing costs a call, so one that must grow with the costs grows by at least this factor.
+HEADROOM = 1.25
+
+
+class Grid(Shaken):
+    horizon: int = 1
+    """The next power of 2 after the turns seen. A spacing that grows is `reaches` times its root."""
+    reaches: Floats
+    points: Floats
+    """The sums, each rounded up to its own randomly shifted grid."""
+    held: Floats
+    """For each entry, how much more of it the decision takes than any decision must."""
+    lowest: SharedFloats
+
+
+@inlined
+def _widen(me: Grid) -> bool:
+    """Keep the spacings up with the time and the costs, and say whether any changed."""
+    reaches, units, changes = me.reaches, me.noise.units, 0
+    size = me.fixed_scale or (1.0 if me.asks_oracle else me.growth * max(me.high - me.low, 0.0))
+    for index in range(len(reaches)):
+        reach, wanted = reaches[index], size * units[index]
+        reaches[index] = max(wanted, HEADROOM * reach) if wanted > reach else reach
+        changes += wanted > reach
+    if not me.fixed_scale and me.seen >= me.horizon:
+        me.horizon *= 2
+        return True
+    return changes > 0
+
+
+@inlined
+def _round_up(me: Grid, latest: Floats, afresh: bool) -> bool:
+    """Move the points past the sums, and say whether another decision might now be better."""
+    sums, points, reaches, draws, held = me.sums, me.points, me.reaches, me.draws, me.held
+    root, chance, in_doubt = math.sqrt(me.horizon), float(afresh), False
+    for index in range(len(sums)):
+        spacing, point, total = root * reaches[index], points[index], sums[index]
+        if chance < 1 and latest[index]:
+            chance += abs(latest[index]) / spacing
+        if afresh or total > point or total <= point - spacing:
+            steps = draws[index] + np.ceil(total / spacing - draws[index])
+            points[index] = max(steps * spacing, total) if spacing else total
+            in_doubt |= points[index] < point or (points[index] > point and held[index] > 0)
+    me.allowance += min(chance, 1.0)
+    return in_doubt
+
+
+@inlined
+def _hold(me: Grid, seat: Seat) -> None:
+    held, lowest = me.held, me.lowest
+    for index in range(len(held)):
+        held[index] = 0.0
+    if me.on_paths:
+        for edge in me.path[1 : 1 + me.path[0]]:
+            held[edge] = 1.0
+    elif me.asks_oracle:
+        vector = problem_of(seat).vectors[me.followed * len(held) :]
+        for index in range(len(held)):
+            held[index] = vector[index] - lowest[index]
+    else:
+        held[me.followed] = 1.0
+
+
+@Kernel
+def step(me: Grid, seat: Seat, heed: bool) -> int:
+    first = seat.turn == 0
+    if heed:
+        add_up(me, seat)
+    consult(me, seat, heed)
+    if first:
+        me.noise.key = draw_bits(seat)
+        for index in range(len(me.draws)):
+            me.draws[index] = draw(me.noise, index)
+    if (heed or first) and (_round_up(me, latest_of(me, seat), _widen(me) or first) or first):
+        lead(me, seat, me.points)
+        _hold(me, seat)
+    sign(me, seat)
+    return int(np.int64(me.path.ctypes.data)) if me.on_paths else follow(me, me.followed)
+
+
+class LazyLeader(RandomLeader):
+    """Rounds the totals up to a random grid, and asks the oracle only when that could matter.
+
+    Its expected cost is that of the uniform perturbed leader. Kalai and Vempala, "Efficient
+    Algorithms for Online Decision Problems" (2005).
+    """
+
+    kind: Literal["lazy_leader"] = "lazy_leader"
+
+    def blueprint(self, role: Role) -> Blueprint:
+        count, game = self.dimension(role), role.game
+        return self.shaken(
+            step,
+            Grid,
+            role,
+            per_entry=2,
+            reaches=np.zeros(count),
+            points=np.zeros(count),
+            held=np.zeros(count),
+            lowest=game.vectors.min(axis=0) if isinstance(game, Linear) else np.empty(0),
+        )
+
+    def regret_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
+        return self.oblivious_bound(role, course) if oblivious else None
+
+    def calls_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
+        return course.oracle_allowance if oblivious else None
+
+    def changes_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
+        return course.oracle_allowance - course.matches if oblivious else None
