@@ -79,7 +79,9 @@ def _check(game: ShortestPath, edges: list[int]) -> None:
         tail, head = game.edges[edge]
         if tail != nodes[-1]:
             expected = "the path has reached" if position else "the source is"
-            raise InvalidError(f"edge {edge} leaves {tail!r}, but {expected} {nodes[-1]!r}", position)
+            raise InvalidError(
+                f"edge {edge} leaves {tail!r}, but {expected} {nodes[-1]!r}", position
+            )
         if position and tail in game.terminal_set:
             raise InvalidError(f"{tail!r} is a terminal: no path passes through it", position)
         nodes.append(head)

@@ -84,7 +84,10 @@ class CostGame(Game):
         return decider, Role(self, COLUMN, (), (), None, None, 0, turns)
 
     def board(self, noise: float) -> Board:
-        problem, nothing = pack(self.problem()), np.empty(0)
+        referee = self.problem()
+        if self.cost_range:
+            referee.low, referee.high = self.cost_range
+        problem, nothing = pack(referee), np.empty(0)
         row, column = (
             Seat(actions=actions, noise=0, losses=nothing, expected_losses=nothing, problem=problem)
             for actions in (len(self.decision_names()), 1)

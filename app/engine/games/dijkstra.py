@@ -114,7 +114,7 @@ def _search(
             weight = weights[np.uint64(edge)] + remaining[there] - here
             if scale and distance + weight < distances[there]:
                 weight += scale * units[np.uint64(edge)] * draw(noise, edge)
-            # Rounding must not take a weight below 0: a node is settled once, which bounds the heap.
+            # Rounding must not make a weight negative: the heap has room to settle a node once.
             reach = distance + max(weight, 0.0)
             if reach < distances[there]:
                 distances[there], arrivals[there] = reach, edge

@@ -23,6 +23,10 @@ class Problem(Struct):
     usage: Floats
     """The latest decision, as a vector."""
     changes: int = 0
+    low: float = -np.inf
+    high: float = np.inf
+    strays: int = 0
+    """The costs so far that fell outside the declared range."""
     leader: int = 0
     """The step of the last leader to move. A learner moves after its experts do."""
     vectors: SharedFloats
@@ -108,6 +112,11 @@ def settle(seat: Seat, decision: int) -> bool:
     costs, sums, usage = problem.costs, problem.sums, problem.usage
     for index in range(len(costs)):
         sums[index] += costs[index]
+    low, high, strays = problem.low, problem.high, 0
+    if low > -np.inf:
+        for index in range(len(costs)):
+            strays += (costs[index] < low) | (costs[index] > high)
+        problem.strays += strays
     changed = decision != seat.mine
     if problem.form == PATHS:
         changed = _keep_path(problem, counted_at(decision))

@@ -54,7 +54,7 @@ def shortest_paths(graph: Graph, lengths: Floats, count: int) -> list[list[int]]
         np.concatenate([tails, stops[further]]),
         np.concatenate([stops, heads[further]]),
         np.concatenate([lengths[edges], np.zeros(np.count_nonzero(further))]),
-        nodes + np.count_nonzero(further),
+        nodes + int(further.sum()),
     )
     edge_between = dict(
         zip(zip(tails.tolist(), stops.tolist(), strict=True), edges.tolist(), strict=True)

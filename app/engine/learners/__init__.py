@@ -7,6 +7,7 @@ from app.engine.learners.fictitious_play import FictitiousPlay
 from app.engine.learners.fixed_share import FixedShare
 from app.engine.learners.follow_the_leader import FollowTheLeader
 from app.engine.learners.hedge import Hedge
+from app.engine.learners.lazy_leader import LazyLeader
 from app.engine.learners.ml_poly import MlPoly
 from app.engine.learners.perturbed_leader import PerturbedLeader
 from app.engine.learners.regret_matching import RegretMatching
@@ -26,4 +27,5 @@ KINDS = (
     FictitiousPlay,
     FollowTheLeader,
     PerturbedLeader,
+    LazyLeader,
 )

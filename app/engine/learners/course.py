@@ -19,10 +19,13 @@ class Course:
     """The sum of the sizes of all the entries that a leader added up."""
     excess: float
     """What the player paid above the lowest loss of an expert on any turn."""
+    strays: float
+    """The costs that fell outside a declared range."""
 
     span: float
     span_root_turns: float
     span_turns: float
+    span_squared_turns: float
     span_changes: float
     """Counting a change of leader that the last turn brought about."""
     span_mass: float

@@ -9,7 +9,7 @@ from app.engine.games.linear import Linear
 from app.engine.games.perturbation import draw
 from app.engine.games.problem import problem_of
 from app.engine.learners.course import Course
-from app.engine.learners.leader import add_up, latest_of, lead, sign
+from app.engine.learners.leader import add_up, lead, sign
 from app.engine.learners.panel import consult, follow
 from app.engine.learners.random_leader import RandomLeader, Shaken
 from app.engine.randomness import draw_bits
@@ -23,7 +23,7 @@ HEADROOM = 1.25
 
 class Grid(Shaken):
     horizon: int = 1
-    """The next power of 2 after the turns seen. A spacing that grows is `reaches` times its root."""
+    """A power of 2 past the turns seen. A spacing that grows is its root times the reach."""
     reaches: Floats
     points: Floats
     """The sums, each rounded up to its own randomly shifted grid."""
@@ -51,7 +51,7 @@ def _widen(me: Grid) -> bool:
 def _round_up(me: Grid, latest: Floats, afresh: bool) -> bool:
     """Move the points past the sums, and say whether another decision might now be better."""
     sums, points, reaches, draws, held = me.sums, me.points, me.reaches, me.draws, me.held
-    root, chance, in_doubt = math.sqrt(me.horizon), float(afresh), False
+    root, chance, in_doubt = math.sqrt(me.horizon), 1.0 * afresh, False
     for index in range(len(sums)):
         spacing, point, total = root * reaches[index], points[index], sums[index]
         if chance < 1 and latest[index]:
@@ -90,7 +90,8 @@ def step(me: Grid, seat: Seat, heed: bool) -> int:
         me.noise.key = draw_bits(seat)
         for index in range(len(me.draws)):
             me.draws[index] = draw(me.noise, index)
-    if (heed or first) and (_round_up(me, latest_of(me, seat), _widen(me) or first) or first):
+    latest = problem_of(seat).costs if me.asks_oracle else me.losses
+    if (heed or first) and (_round_up(me, latest, _widen(me) or first) or first):
         lead(me, seat, me.points)
         _hold(me, seat)
     sign(me, seat)

@@ -55,13 +55,9 @@ class Race(Panel):
 
 
 @inlined
-def latest_of(me: Race, seat: Seat) -> Floats:
-    return problem_of(seat).costs if me.asks_oracle else me.losses
-
-
-@inlined
 def absorb(me: Race, seat: Seat) -> None:
-    latest, sums, peaks = latest_of(me, seat), me.sums, me.peaks
+    latest = problem_of(seat).costs if me.asks_oracle else me.losses
+    sums, peaks = me.sums, me.peaks
     if me.on_paths:
         for index in range(len(sums)):
             sums[index] += latest[index]
@@ -72,7 +68,11 @@ def absorb(me: Race, seat: Seat) -> None:
         size, owed = abs(latest[index]), latest[index] + carries[index]
         total = sums[index] + owed
         carries[index] = owed - (total - sums[index])
-        sums[index], sizes[index], peaks[index] = total, sizes[index] + size, max(peaks[index], size)
+        sums[index], sizes[index], peaks[index] = (
+            total,
+            sizes[index] + size,
+            max(peaks[index], size),
+        )
 
 
 @inlined
@@ -127,7 +127,9 @@ def lead(me: Race, seat: Seat, scores: Floats) -> int:
         _count_call(me, seat)
         aim(me.graph, me.sums, me.noise)
         return shortest_path(me.graph, scores, me.noise, me.path)
-    return take(me, seat, best_listed(problem_of(seat), scores) if me.asks_oracle else least(scores))
+    return take(
+        me, seat, best_listed(problem_of(seat), scores) if me.asks_oracle else least(scores)
+    )
 
 
 class Leader(Learner):
@@ -180,7 +182,7 @@ class Leader(Learner):
         graph = game.graph if isinstance(game, ShortestPath) and on_paths else NO_GRAPH
         listed = dimension * (not on_paths)
         cost = 15 + (per_entry + (0.3 if on_paths else 2)) * dimension
-        shared = {
+        shared: dict[str, Any] = {
             "peaks": self.peaks(role),
             "noise": UNPERTURBED,
             "scores": np.zeros(listed),

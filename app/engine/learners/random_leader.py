@@ -39,7 +39,11 @@ class RandomLeader(Leader):
         return False
 
     def shaken(self, step: Kernel, race: type[Shaken], role: Role, **fields: Any) -> Blueprint:
-        count, peaks, exponential = self.dimension(role), self.peaks(role), self.is_exponential(role)
+        count, peaks, exponential = (
+            self.dimension(role),
+            self.peaks(role),
+            self.is_exponential(role),
+        )
         # Edges differ in size by far, so by default each is perturbed in proportion to its own.
         units = peaks if self.asks_oracle(role) and not self.epsilon else np.ones(count)
         return self.race(
