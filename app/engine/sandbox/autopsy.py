@@ -3,7 +3,7 @@
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
-from app.engine.sandbox import budgets
+from app.engine.sandbox.budgets import MEMORY_LIMIT, MIB, STEPS_SAVED
 from app.engine.sandbox.guest.protocol import CAUSE_LENGTH, OFFSET, PRINTED_KEPT
 from app.engine.sandbox.records import (
     Failure,
@@ -20,10 +20,9 @@ if TYPE_CHECKING:
     from app.engine.sandbox.instance import Note
 
 _HISTORY_KEPT = 200
-_MEMORY_LIMIT = budgets.MEMORY_ALLOWANCES[-1]
 _CAUSES = {
     OutOfStepsError: "step limit: the program computed for too long, perhaps in an endless loop",
-    OutOfMemoryError: f"memory limit: the match needed over {_MEMORY_LIMIT // budgets.MIB} MiB",
+    OutOfMemoryError: f"memory limit: the match needed over {MEMORY_LIMIT // MIB} MiB",
     OutOfStackError: "RecursionError: calls or data are nested too deeply",
 }
 _OTHER_CAUSE = "the program crashed the interpreter, or asked for a file, the clock or entropy"
@@ -54,7 +53,7 @@ def _replay(session: Session, turns: list[str]) -> None:
 
 def explain_trap(entry: Entry, seed: int, turns: list[str], trap: TrapError) -> Failure:
     """Play the match again and watch its last move, to learn the line and what was printed."""
-    with closing(Session(entry, [seed], _MEMORY_LIMIT)) as session, suppress(TrapError):
+    with closing(Session(entry, [seed], MEMORY_LIMIT)) as session, suppress(TrapError):
         session.load()
         if len(turns) == 1:
             session.trace()
@@ -69,8 +68,8 @@ def explain_trap(entry: Entry, seed: int, turns: list[str], trap: TrapError) -> 
 
 def recover_printed(entry: Entry, seed: int, turns: list[str]) -> str:
     """Play the match again, so that asking leaves no mark on the interpreter that is in use."""
-    with closing(Session(entry, [seed], _MEMORY_LIMIT)) as session, suppress(TrapError):
+    with closing(Session(entry, [seed], MEMORY_LIMIT)) as session, suppress(TrapError):
         session.load()
         _replay(session, turns)
-        session.instance.command(budgets.STEPS_SAVED, "printed")
+        session.instance.command(STEPS_SAVED, "printed")
     return storable(session.notes[0].printed, PRINTED_KEPT) if 0 in session.notes else ""

@@ -6,20 +6,23 @@ MIB = 2**20
 
 # A step is one unit of wasmtime's fuel: about one WebAssembly instruction.
 STEPS_AT_START = 400_000_000
-STEPS_SAVED = 300_000_000
-STEPS_PER_TURN = 6_000_000
+STEPS_SAVED = 400_000_000
+STEPS_PER_TURN = 8_000_000
 STEPS_TO_PREPARE = 20_000_000_000
 
-# An interpreter starts with the first allowance and is replayed with the next when it runs out,
-# so that the host knows roughly what each one holds. The last is a match's limit.
-MEMORY_ALLOWANCES = (1 * MIB, 4 * MIB, 16 * MIB, 32 * MIB)
+MEMORY_LIMIT = 32 * MIB
 MEMORY_TO_COMPILE = 128 * MIB
+
+# Matches that share an interpreter get, all together, this fraction of the steps that one gets
+# alone. Within it each would have passed alone, where collecting garbage can double the cost.
+SHARING_MARGIN = 4
+
+# An interpreter starts with the first allowance and is replayed with the next when it runs out,
+# so that the host knows roughly what each one holds.
+LONE_ALLOWANCES = (MIB // 8, 2 * MIB, 8 * MIB, MEMORY_LIMIT)
+SHARED_ALLOWANCES = (1 * MIB, 4 * MIB, MEMORY_LIMIT // 2)
 # The pages of the bare interpreter that an instance is expected to write to.
 INSTANCE_OVERHEAD = 1 * MIB
-
-# Matches that share an interpreter get, all together, this fraction of what one gets alone. If
-# they stay within it, each would have passed alone, even with colder caches.
-SHARING_MARGIN = 2
 
 
 class MemoryPool:

@@ -8,7 +8,6 @@ from app.engine.sandbox.guest.protocol import FAILED_MARK, IDLE_MARK
 from app.engine.sandbox.records import Failure, OutOfMemoryError, TrapError
 from app.engine.sandbox.session import Entry, Session
 
-_IDLE_TURN = 2 * IDLE_MARK
 _PARTS = 4
 
 
@@ -36,20 +35,17 @@ class Group:
         self._common = common
         self._matches = matches
         self._log = log or []
-        self._idle = _IDLE_TURN * len(matches)
+        self._idle = IDLE_MARK * len(matches)
         self._parts: list[Group] = []
         self._session: Session | None = None
         self._pool: budgets.MemoryPool | None = None
         self._allowance, *self._larger_allowances = (
-            allowance
-            for allowance in budgets.MEMORY_ALLOWANCES
-            if len(matches) == 1
-            or allowance * budgets.SHARING_MARGIN <= budgets.MEMORY_ALLOWANCES[-1]
+            budgets.LONE_ALLOWANCES if len(matches) == 1 else budgets.SHARED_ALLOWANCES
         )
 
     def play(self, played: str) -> str:
-        if played == self._idle:
-            return played[::2]
+        if played[::2] == self._idle:
+            return self._idle
         if self._parts:
             return "".join([part.play(self._cut(played, part._matches)) for part in self._parts])
         self._log.append(played)
@@ -90,8 +86,8 @@ class Group:
         return played[2 * (span.start - first) : 2 * (span.stop - first)]
 
     def _log_of(self, span: range) -> list[str]:
-        idle = _IDLE_TURN * len(span)
-        return [cut for played in self._log if (cut := self._cut(played, span)) != idle]
+        idle = IDLE_MARK * len(span)
+        return [cut for played in self._log if (cut := self._cut(played, span))[::2] != idle]
 
     def _resume(self) -> Session:
         """Bring a new interpreter up to the last message, leaving out the failed matches."""

@@ -29,7 +29,7 @@ def warm_up() -> None:
 
 @cache
 def fingerprint() -> str:
-    """Equal on two workers if their sandboxes play alike."""
+    """Equal on two workers if their sandboxes play alike: the same sources and the same tools."""
     from app.engine.sandbox.build import source_digest
 
     return source_digest()

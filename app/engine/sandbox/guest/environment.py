@@ -19,7 +19,7 @@ _SHARED_WHOLE = ("__future__", "bisect", "cmath", "heapq", "itertools", "math")
 _SHARED_NAMES = {
     "collections": "Counter OrderedDict defaultdict deque namedtuple",
     "collections.abc": "Callable Iterable Iterator Mapping Sequence",
-    "copy": "copy deepcopy",
+    "copy": "copy",
     "dataclasses": "asdict astuple dataclass field replace",
     "fractions": "Fraction",
     "functools": "cache cmp_to_key lru_cache partial reduce",
@@ -92,6 +92,14 @@ def _exit(code: object = None) -> NoReturn:
     raise SystemExit(code)
 
 
+_numbered: dict[int, tuple[int, object]] = {}
+
+
+def _numbered_id(target: object, /) -> int:
+    """Addresses differ between builds, so `id` counts. It keeps the object, and so the address."""
+    return _numbered.setdefault(id(target), (len(_numbered) + 1, target))[0]
+
+
 def _own(target: Any) -> Any:
     """Lets an attribute be set only on the program's own functions, classes and instances."""
     if getattr(target, "__module__", None) != MODULE_NAME:
@@ -116,6 +124,7 @@ _BUILTINS |= {
 }
 LONE_BUILTINS = _BUILTINS | {
     "__import__": _importer(MODULES, lambda name: getattr(random, name)),
+    "id": _numbered_id,
     "<own>": lambda target: target,
     "<bound>": lambda method: method,
 }

@@ -1,9 +1,8 @@
 """The guest's entry points. Its memory is saved once this module has been imported."""
 
-import gc
 import json
 
-from . import environment
+from . import environment, heap
 from .match import now
 from .player import Player
 from .screening import compile_source
@@ -36,5 +35,4 @@ class WitWorld:
 environment.install()
 if hash("arena") != _HASH_WITH_NO_SECRET:
     raise RuntimeError("the hash secret was not fixed: see patches.py")
-gc.collect()
-gc.freeze()
+heap.settle()

@@ -4,7 +4,6 @@ import gc
 import inspect
 import marshal
 import random
-import reprlib
 import sys
 from types import FunctionType
 from typing import Any
@@ -16,6 +15,7 @@ from .match import Match, now
 from .protocol import FAILED_MARK, FILENAME, FIRST, IDLE, IDLE_MARK, MODULE_NAME, OFFSET
 
 _SIGNATURE = "strategy(mine, theirs, memory, game)"
+_VALUE_SHOWN = 100
 # A short history is cheaper to copy than to watch.
 _SHORT_HISTORY = 40
 _LONG_HISTORY = 2_000
@@ -58,11 +58,14 @@ class Player:
             gc.disable()
 
     def start(self, seeds: list[int | None]) -> None:
-        """Run the program's top level for the next matches. One without a seed will not play."""
+        """Run the program's top level for the next matches. One without a seed has failed."""
         for seed in seeds:
             now.match = match = Match(len(self.seats), seed or 0)
-            strategy = None if seed is None else self._define(match)
+            strategy = self._sit_out if seed is None else self._define(match)
             self.seats.append((match, strategy, match.mine, [], {}))
+
+    def _sit_out(self, *_: object) -> str:
+        return self.game.actions[0]
 
     def _define(self, match: Match) -> Strategy | None:
         if not self.shared:
@@ -117,7 +120,7 @@ class Player:
 
     def _refuse(self, move: object) -> str:
         try:
-            shown = reprlib.repr(move)
+            shown = repr(move)[:_VALUE_SHOWN]
         except BaseException:
             shown = "a value"
         if type(move) not in (str, int, float, bool, type(None)):

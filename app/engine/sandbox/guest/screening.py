@@ -21,7 +21,7 @@ _PLAIN_METHODS = {
     for name in names.split()
 }
 # Attributes that lead to frames, code or state that the library keeps.
-_REVEALING = {"format_map", "metadata", "mro", "obj", "register"}
+_REVEALING = {"_evaluate", "evaluate", "format_map", "metadata", "mro", "obj", "register"}
 _REVEALING_PREFIXES = ("_abc_", "_dump_", "ag_", "cr_", "gi_", "tb_")
 # Names that are safe only in the forms that `_approve_forms` knows.
 _RESTRICTED = {"dataclass", "getattr", "hasattr", "type"}
@@ -37,6 +37,10 @@ _ROUTES_TO_CHANCE = {"<import>", "compile", "eval", "exec", "globals", "locals",
 
 def _is_plain(name: str) -> bool:
     return not (name.startswith("__") and name.endswith("__"))
+
+
+def _may_bind(name: str) -> bool:
+    return _is_plain(name) and name not in _RESTRICTED
 
 
 def _is_plain_attribute(name: str) -> bool:
@@ -118,6 +122,11 @@ class _Survey:
         if not is_read:
             node.value = _call("<own>", node.value)
 
+    def _is_no_string(self, node: ast.expr) -> bool:
+        if isinstance(node, ast.Constant):
+            return not isinstance(node.value, str)
+        return isinstance(node, ast.Call) and getattr(node.func, "id", "") == "type"
+
     def _see(self, node: ast.AST) -> None:
         match node:
             case ast.Attribute():
@@ -128,22 +137,27 @@ class _Survey:
                 pass
             case ast.AugAssign(_, ast.Add() | ast.Mult()):
                 self.changes_lists = True
+            case ast.Compare(left, tests, others):
+                # Whether two equal strings are one object can depend on what others have interned.
+                for test, *sides in zip(tests, [left, *others], others, strict=False):
+                    if isinstance(test, (ast.Is, ast.IsNot)):
+                        self.shareable &= any(map(self._is_no_string, sides))
             case ast.FunctionDef(name):
-                self.shareable &= _is_plain(name) or name in _PLAIN_METHODS
+                self.shareable &= _may_bind(name) or name in _PLAIN_METHODS
             case ast.ClassDef(name, _, keywords):
-                self.shareable &= _is_plain(name) and not keywords
+                self.shareable &= _may_bind(name) and not keywords
             case ast.ImportFrom(str(module)):
                 self.names.add(module)
             case ast.alias(name, alias):
                 self.names.update((name, "<import>"))
-                self.shareable &= _is_plain(name) and _is_plain(alias or "")
+                self.shareable &= _is_plain(name) and _may_bind(alias or "")
                 self.shareable &= not (name == "dataclass" and alias)
             case ast.MatchClass(kwd_attrs=attributes):
                 self.shareable &= all(map(_is_plain_attribute, attributes))
-            case ast.MatchAs(_, str(name)) | ast.MatchStar(str(name)):
-                self.shareable &= _is_plain(name)
+            case ast.arg(name) | ast.MatchAs(_, str(name)) | ast.MatchStar(str(name)):
+                self.shareable &= _may_bind(name)
             case ast.MatchMapping(rest=str(name)) | ast.ExceptHandler(name=str(name)):
-                self.shareable &= _is_plain(name)
+                self.shareable &= _may_bind(name)
             case ast.Yield() | ast.YieldFrom():
                 self.yields = True
             case ast.Try() | ast.TryStar() | ast.With():

@@ -1,0 +1,27 @@
+import stat
+import subprocess
+import sys
+
+import pytest
+
+from app.engine.sandbox import build, fingerprint, patches
+
+
+def test_importing_the_package_loads_no_runtime_and_the_fingerprint_is_shared():
+    script = (
+        "import sys; from app.engine import sandbox;"
+        "print({'wasmtime', 'numba'} & set(sys.modules), sandbox.fingerprint())"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert printed.split() == ["set()", fingerprint()]
+
+
+def test_the_cache_is_private(tmp_path, monkeypatch):
+    (tmp_path / "sandbox").mkdir(0o777)
+    monkeypatch.setenv("ARENA_CACHE_DIR", str(tmp_path))
+    assert stat.S_IMODE(build._private_cache().stat().st_mode) == 0o700
+
+
+def test_a_binary_that_the_patches_do_not_fit_is_refused():
+    with pytest.raises(RuntimeError, match="does not fit"):
+        patches.patch(b"\0asm")
