@@ -1,0 +1,28 @@
+from typing import ClassVar, Literal
+
+from app.engine.fields import Choice
+from app.engine.role import Role
+from app.engine.strategies.choices import Choices, each_mixed, mixed
+from app.engine.strategies.tabular import Rules, Tabular
+from app.errors import at
+
+
+class Opening(Tabular):
+    """Plays a sequence once, and then one action for ever.
+
+    The experts that face `secret_opening` in section 4 of de Farias and Megiddo, "How to Combine
+    Expert (or Novice) Advice when Actions Impact the Environment" (2003).
+    """
+
+    reacts: ClassVar[bool] = False
+
+    kind: Literal["opening"] = "opening"
+    play: Choices
+    then: Choice | None = None
+    """Left out, it is the game's first action: H, in Matching Pennies."""
+
+    def rules(self, role: Role) -> Rules:
+        plays = each_mixed(self.play, role, "play")
+        with at("then"):
+            plays.append(mixed(self.then or (*role.actions, "*")[0], role))
+        return Rules(0, plays, [[min(turn + 1, len(self.play))] for turn in range(len(plays))])
