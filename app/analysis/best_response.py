@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from app.analysis.chains import noise_matrix
 from app.analysis.markov import Indices, reachable
 from app.analysis.state_reduction import Wide
+from app.engine.games.matrix import noise_matrix
 from app.engine.strategies.machine import Machine
 from app.engine.structs import Floats
 from app.errors import InvalidError

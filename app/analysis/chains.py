@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from app.analysis.markov import limit_from, reachable, recurrent_classes
+from app.engine.games.matrix import noise_matrix
 from app.engine.strategies.machine import Machine
 from app.engine.structs import Floats
 from app.limits import ANALYSIS_SIZE
@@ -58,13 +59,6 @@ def long_run(payoffs: Floats, player: Machine, opponent: Machine, noise: float =
         classes=len(classes.means),
         state_pairs=len(pairs),
     )
-
-
-def noise_matrix(actions: int, noise: float) -> Floats:
-    """The chance of each action being played (column), for each one chosen (row)."""
-    if actions == 1:
-        return np.ones((1, 1))
-    return np.where(np.eye(actions, dtype=bool), 1.0 - noise, noise / (actions - 1))
 
 
 class _Steps:
