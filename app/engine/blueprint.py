@@ -24,6 +24,8 @@ class Blueprint:
     deterministic: bool
     nanoseconds: float
     """A rough cost per turn, by which work is cut into batches and held to its limit."""
+    watches: bool = True
+    """False if its step needs only its arguments and random numbers from the seat."""
     experts: tuple["Advisor", ...] = ()
     source: str | None = None
     """The program that the sandbox plays for it."""

@@ -17,7 +17,7 @@ from app.engine.structs import Ints
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Kernels never allocate, so they need no reference counts.
-OPTIONS = {"_nrt": False, "error_model": "numpy"}
+OPTIONS = {"_nrt": False, "error_model": "numpy", "forceinline": True}
 
 
 def _cache_folder() -> Path:
@@ -34,9 +34,7 @@ CACHE_FOLDER = _cache_folder()
 
 def inlined(function: F) -> F:
     """A function that kernels call. It becomes part of each of them."""
-    compile_ = numba.njit(
-        forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS
-    )
+    compile_ = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS)
     return cast(F, compile_(function))
 
 

@@ -6,9 +6,18 @@ from app.engine.compiler import Kernel, inlined
 from app.engine.games.problem import PATHS, problem_of, settle
 from app.engine.ledger import close_books
 from app.engine.lowering import call, view
-from app.engine.randomness import bits_at, other_action
+from app.engine.randomness import bits_at, scaled
 from app.engine.seat import Board, Seat, State
-from app.engine.structs import Ints, SharedFloats, SharedInts, SharedShorts, Struct, layout
+from app.engine.structs import (
+    Floats,
+    Ints,
+    SharedFloats,
+    SharedInts,
+    SharedShorts,
+    Shorts,
+    Struct,
+    layout,
+)
 
 
 class Pairing(Struct):
@@ -21,6 +30,8 @@ class Pairing(Struct):
     column_stop: int
     column_entry: int
     cost_entry: int
+    watched: bool
+    """Whether either strategy reads its seat, which must then be kept up to date."""
     copies: int
     """How many repetitions one of its matches stands for."""
 
@@ -75,23 +86,9 @@ def _copy(source: Ints, target: Ints) -> None:
 
 
 @inlined
-def _finish_turn(seat: Seat) -> None:
-    # Knuth's two-sum: a total is right to its last digit after any number of turns.
-    total = seat.total + seat.loss
-    added = total - seat.total
-    seat.carry += (seat.total - (total - added)) + (seat.loss - added)
-    seat.total = total
-    seat.turn += 1
-
-
-@inlined
-def _observe(seat: Seat, mine: int, theirs: int) -> None:
-    seat.mine, seat.theirs = mine, theirs
-    seat.loss = seat.losses[np.uint64(theirs * seat.actions + mine)]
-
-
-@inlined
-def _record_costs(tape: Tape, at: np.uint64, seat: Seat, decision: int) -> None:
+def _pay(board: Board, tape: Tape, at: np.uint64, decision: int) -> None:
+    """Referee a turn of a cost game."""
+    seat = board.row
     changed, problem = settle(seat, decision), problem_of(seat)
     if problem.form == PATHS:
         # A window opens with a path, so that it can be read without the one before.
@@ -100,34 +97,83 @@ def _record_costs(tape: Tape, at: np.uint64, seat: Seat, decision: int) -> None:
             _copy(problem.path[: 1 + problem.path[0]], tape.paths[tape.path_words :])
             tape.path_words += 1 + problem.path[0]
     tape.row_actions[at], tape.costs[at] = decision, seat.loss
+    # Knuth's two-sum: the total is right to its last digit after any number of turns.
+    paid = board.paid + seat.loss
+    added = paid - board.paid
+    board.carry += (board.paid - (paid - added)) + (seat.loss - added)
+    board.paid = paid
 
 
 @inlined
-def _play(match: Match, board: Board, row: State, column: State, tape: Tape, stop: int) -> None:
-    row_seat, column_seat = board.row, board.column
-    # Each seat's noise is decided by its own half of one draw.
-    row_odds, column_odds = round(row_seat.noise * 2**32), round(column_seat.noise * 2**32)
-    noise_key, shift = bits_at(match.row_key, match.column_key), match.tape_start - tape.start
-    for turn in range(row_seat.turn, stop):
+def _write_noise(shifts: Shorts, key: int, first_turn: int, seat: Seat) -> None:
+    """For each turn, how far round its actions the noise moves a seat's choice."""
+    odds, others = round(seat.noise * 2**32), seat.actions - 1
+    if odds == 0:
+        shifts[:] = 0
+        return
+    for turn in range(len(shifts)):
+        bits = bits_at(key, first_turn + turn)
+        shifts[turn] = (1 + scaled(bits >> 32, others)) * (bits & 0xFFFFFFFF < odds)
+
+
+@inlined
+def _shifted(action: int, shift: int, actions: int) -> int:
+    return action + shift - actions if action + shift >= actions else action + shift
+
+
+@inlined
+def _show(seat: Seat, mine: int, theirs: int) -> None:
+    seat.mine, seat.theirs = mine, theirs
+    seat.loss = seat.losses[np.uint64(theirs * seat.actions + mine)]
+
+
+@inlined
+def _play(
+    match: Match, board: Board, row: State, column: State, tape: Tape, stop: int, watched: bool
+) -> None:
+    row_seat, column_seat, counts = board.row, board.column, board.counts
+    rows, columns, has_costs = row_seat.actions, column_seat.actions, len(row_seat.problem) > 0
+    first, shift = row_seat.turn, match.tape_start - tape.start
+    row_actions, column_actions = tape.row_actions, tape.column_actions
+    if not has_costs:
+        # The noise goes on the tape first, many turns at a time and with no branch to mispredict.
+        part, key = slice(shift + first, shift + stop), match.row_key
+        _write_noise(row_actions[part], bits_at(key, match.column_key), first, row_seat)
+        _write_noise(column_actions[part], bits_at(match.column_key, key), first, column_seat)
+
+    mine, theirs = row_seat.mine, column_seat.mine
+    for turn in range(first, stop):
         at = np.uint64(shift + turn)
-        row_seat.intended = mine = call(row, row_seat, turn > 0)
-        column_seat.intended = theirs = call(column, column_seat, turn > 0)
-        if len(row_seat.problem):
-            _record_costs(tape, at, row_seat, mine)
+        row_choice = call(row, row_seat, turn > 0, mine, theirs)
+        column_choice = call(column, column_seat, turn > 0, theirs, mine)
+        if watched and has_costs:
+            _pay(board, tape, at, row_choice)
+            mine, theirs = row_choice, 0
         else:
-            if row_odds | column_odds:
-                bits = bits_at(noise_key, turn)
-                if bits & 0xFFFFFFFF < row_odds:
-                    mine = other_action(bits_at(bits, 1), mine, row_seat.actions)
-                if (bits >> 32) & 0xFFFFFFFF < column_odds:
-                    theirs = other_action(bits_at(bits, 2), theirs, column_seat.actions)
-            _observe(row_seat, mine, theirs)
-            _observe(column_seat, theirs, mine)
-            tape.row_actions[at], tape.column_actions[at] = mine, theirs
-        if len(tape.row_experts):
-            tape.row_experts[at], tape.column_experts[at] = row.followed, column.followed
-        _finish_turn(row_seat)
-        _finish_turn(column_seat)
+            row_actions[at] = mine = _shifted(row_choice, row_actions[at], rows)
+            column_actions[at] = theirs = _shifted(column_choice, column_actions[at], columns)
+            counts[np.uint64(mine * columns + theirs)] += 1
+            if watched:
+                _show(row_seat, mine, theirs)
+                _show(column_seat, theirs, mine)
+        if watched:
+            row_seat.intended, column_seat.intended = row_choice, column_choice
+            row_seat.turn = column_seat.turn = turn + 1
+            if len(tape.row_experts):
+                tape.row_experts[at], tape.column_experts[at] = row.followed, column.followed
+    row_seat.mine, column_seat.mine, row_seat.turn = mine, theirs, stop
+
+
+@inlined
+def _write_totals(totals: Floats, board: Board) -> None:
+    """From the count of each outcome, so that no rounding builds up over the turns."""
+    rows, columns = board.row.actions, board.column.actions
+    totals[0], totals[1] = board.paid + board.carry, 0.0
+    for outcome in range(len(board.counts)):
+        if board.counts[outcome]:
+            mine, theirs = outcome // columns, outcome % columns
+            totals[0] += board.counts[outcome] * board.row.losses[theirs * rows + mine]
+            totals[1] += board.counts[outcome] * board.column.losses[outcome]
 
 
 @Kernel
@@ -151,11 +197,15 @@ def advance(run: Run) -> int:
 
         turn = board.row.turn
         stop = min(match.turns, run.tape.stop - match.tape_start, turn + run.stride)
-        _play(match, board, view(row, 0, State), view(column, 0, State), run.tape, stop)
+        states = view(row, 0, State), view(column, 0, State)
+        # With the flag a constant, the compiler leaves automata a loop without the bookkeeping.
+        if pairing.watched:
+            _play(match, board, states[0], states[1], run.tape, stop, True)
+        else:
+            _play(match, board, states[0], states[1], run.tape, stop, False)
 
         if turn < stop == match.turns:
-            run.totals[2 * number] = board.row.total + board.row.carry
-            run.totals[2 * number + 1] = board.column.total + board.column.carry
+            _write_totals(run.totals[2 * number :], board)
             entries = (pairing.row_entry, pairing.column_entry, pairing.cost_entry)
             close_books(run.ledger, entries, pairing.copies, board, row, column)
     return 0

@@ -97,12 +97,12 @@ def _view(_: Any, words: Any, start: Any, struct: Any) -> Any:
     return struct.instance_type(words, types.int64, struct), emit
 
 
-def _call(_: Any, state: Any, seat: Any, heed: Any) -> Any:
+def _call_step(_: Any, state: Any, seat: Any, heed: Any, mine: Any, theirs: Any) -> Any:
     def emit(_context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        step = ir.FunctionType(WORD, [POINTER, POINTER, WORD]).as_pointer()
+        step = ir.FunctionType(WORD, [POINTER, POINTER, WORD, WORD, WORD]).as_pointer()
         return builder.call(builder.inttoptr(builder.load(arguments[0]), step), arguments)
 
-    return types.int64(state, seat, types.int64), emit
+    return types.int64(state, seat, types.int64, types.int64, types.int64), emit
 
 
 def _counted_at(_: Any, address: Any) -> Any:
@@ -118,6 +118,6 @@ def _counted_at(_: Any, address: Any) -> Any:
 # In a kernel: the struct whose block begins at `words[start]`.
 view: Callable[[Ints, int, type[S]], S] = intrinsic(_view)
 # In a kernel: call the step whose address is the first word of a state.
-call: Callable[[Struct, Struct, bool], int] = intrinsic(_call)
+call: Callable[[Struct, Struct, bool, int, int], int] = intrinsic(_call_step)
 # In a kernel: the words that follow a count in memory.
 counted_at: Callable[[int], Ints] = intrinsic(_counted_at)

@@ -64,6 +64,7 @@ class Play:
             column_stop=(column_starts + column_side.words)[self.columns],
             column_entry=entry[:, COLUMN],
             cost_entry=entry[:, 2],
+            watched=row_side.watches[self.rows] | column_side.watches[self.columns],
             copies=np.where(self.once, len(self.lengths), 1),
         )
 

@@ -46,6 +46,12 @@ def unit(bits: int) -> float:
 
 
 @inlined
+def scaled(bits: int, count: int) -> int:
+    """The low 32 of some random bits as a whole number below `count`."""
+    return ((bits & 0xFFFFFFFF) * count) >> 32
+
+
+@inlined
 def draw_bits(seat: Seat) -> int:
     seat.counter += GAMMA
     return bits_at(seat.counter, 0)
@@ -58,7 +64,7 @@ def uniform(seat: Seat) -> float:
 
 @inlined
 def below(seat: Seat, count: int) -> int:
-    return int(uniform(seat) * count)
+    return scaled(draw_bits(seat), count)
 
 
 @inlined
@@ -75,4 +81,5 @@ def weighted(seat: Seat, weights: Floats) -> int:
 @inlined
 def other_action(bits: int, action: int, actions: int) -> int:
     """What noise turns an action into."""
-    return (action + 1 + int(unit(bits) * (actions - 1))) % actions
+    other = scaled(bits, actions - 1)
+    return other + (other >= action)

@@ -14,10 +14,6 @@ class Seat(Struct):
     theirs: int = -1
     loss: float = 0.0
 
-    # The loss so far, and what rounding has taken from it.
-    total: float = 0.0
-    carry: float = 0.0
-
     actions: int
     noise: float
     losses: SharedFloats
@@ -31,6 +27,11 @@ class Seat(Struct):
 class Board(Struct):
     row: Seat
     column: Seat
+    counts: Ints
+    """In a matrix game, how often each outcome has occurred, row by row."""
+    # In a cost game, the cost so far and what rounding has taken from it.
+    paid: float = 0.0
+    carry: float = 0.0
 
 
 class State(Struct):
@@ -40,7 +41,8 @@ class State(Struct):
     """The address of `step(state, seat, heed) -> action`, which is called once a turn.
 
     `heed` says whether a learner may learn from the last turn. It is false on the first turn,
-    and for an expert that a phase learner was not following.
+    and for an expert that a phase learner was not following. A step may take two more
+    arguments, `seat.mine` and `seat.theirs`, which reach it sooner that way.
     """
     followed: int = 0
     """The expert whose advice a learner took."""

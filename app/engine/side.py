@@ -80,6 +80,10 @@ class Side:
         return self._each(lambda blueprint: blueprint.deterministic, np.bool_)
 
     @cached_property
+    def watches(self) -> NDArray[np.bool_]:
+        return self._each(lambda blueprint: blueprint.watches, np.bool_)
+
+    @cached_property
     def nanoseconds(self) -> Floats:
         return self._each(lambda blueprint: blueprint.nanoseconds, np.float64)
 

@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
+Shorts = NDArray[np.uint16]
 # A shared array is not copied into the block. Whoever packs the struct keeps the array alive.
 SharedInts = Annotated[Ints, "shared"]
 SharedFloats = Annotated[Floats, "shared"]
-SharedShorts = Annotated[NDArray[np.uint16], "shared"]
+SharedShorts = Annotated[Shorts, "shared"]
 
 
 @dataclass_transform(kw_only_default=True)

@@ -17,7 +17,7 @@ LEAST_SECONDS, MOST_SECONDS = 0.02, 0.2
 # Enough to spread a short tournament over the cores, and the same on every machine.
 TILES_WANTED = 8
 # Mostly the storing and ranking of a match. It also bounds a tile's memory.
-MATCH_NANOSECONDS = 300
+MATCH_NANOSECONDS = 200
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,9 @@ class _Tiler:
         self.seconds = schedule.turn_nanoseconds(rows, columns)
         self.seconds *= self.played
         words = schedule.sides[ROW].words[rows] + schedule.sides[COLUMN].words[columns]
-        self.seconds += schedule.meets * (words + MATCH_NANOSECONDS) * len(lengths)
+        self.seconds += (
+            schedule.meets * (words + len(schedule.board) + MATCH_NANOSECONDS) * len(lengths)
+        )
         self.seconds *= 1e-9
         self.total = float(self.seconds.sum())
         self.target = min(max(self.total / TILES_WANTED, LEAST_SECONDS), MOST_SECONDS)

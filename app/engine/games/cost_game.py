@@ -92,7 +92,7 @@ class CostGame(Game):
             Seat(actions=actions, noise=0, losses=nothing, expected_losses=nothing, problem=problem)
             for actions in (len(self.decision_names()), 1)
         )
-        return Board(row=row, column=column)
+        return Board(row=row, column=column, counts=np.empty(0, np.int64))
 
     def nanoseconds(self) -> float:
         return 10 + self.dimension() / 5

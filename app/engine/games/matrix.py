@@ -56,7 +56,7 @@ class Matrix(Game):
 
     def board(self, noise: float) -> Board:
         row, column = (_seat(role) for role in self.roles(noise))
-        return Board(row=row, column=column)
+        return Board(row=row, column=column, counts=np.zeros(len(row.losses), np.int64))
 
     def nanoseconds(self) -> float:
         return 2

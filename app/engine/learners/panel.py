@@ -105,7 +105,9 @@ def consult(me: Panel, seat: Seat, heed: bool, only_followed: bool = False) -> N
     experts, starts, advice, followed = me.experts, me.starts, me.advice, me.followed
     for expert in range(len(advice)):
         counts = heed and (expert == followed or not only_followed)
-        advice[expert] = call(view(experts, starts[expert], State), seat, counts)
+        advice[expert] = call(
+            view(experts, starts[expert], State), seat, counts, seat.mine, seat.theirs
+        )
 
 
 @inlined

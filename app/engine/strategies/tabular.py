@@ -1,9 +1,8 @@
 """The kernel of every kind that is a probabilistic automaton underneath."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
 import numpy as np
 from scipy import sparse
@@ -11,7 +10,7 @@ from scipy import sparse
 from app import limits
 from app.engine.blueprint import Blueprint, Strategy
 from app.engine.compiler import Kernel, inlined
-from app.engine.randomness import BITS, draw_bits
+from app.engine.randomness import draw_bits, scaled
 from app.engine.role import Role
 from app.engine.seat import Seat, State
 from app.engine.strategies.machine import Machine
@@ -71,10 +70,24 @@ def _matrix(rows: Sequence[Lottery], columns: int) -> sparse.csr_array:
     return sparse.csr_array((values, indices, starts), shape=(len(rows), columns))
 
 
+def _slots(choice: dict[int, float]) -> Iterator[tuple[float, int, int]]:
+    """Equally likely slots, each split between two indices: the first's share, and the two."""
+    shares = {index: chance * len(choice) for index, chance in choice.items()}
+    short = [index for index, share in shares.items() if share < 1]
+    ample = [index for index, share in shares.items() if share >= 1]
+    while short and ample:
+        index, donor = short.pop(), ample.pop()
+        yield shares[index], index, donor
+        shares[donor] -= 1 - shares[index]
+        (short if shares[donor] < 1 else ample).append(donor)
+    for index in short + ample:
+        yield 1.0, index, index
+
+
 class Position(State):
     """A state's row in `table` is its action and then its transitions, each the next row's index.
 
-    A negative entry points at a lottery: a count n, then n thresholds, then n entries.
+    A negative entry points at a lottery: a count of slots, each a threshold and two entries.
     """
 
     row: int
@@ -87,21 +100,18 @@ class Position(State):
 def _resolve(table: Ints, entry: int, seat: Seat) -> int:
     if entry >= 0:
         return entry
-    count, mark = table[-entry], draw_bits(seat) & ((1 << BITS) - 1)
-    found, left = 1 - entry, count
-    while left > 1:
-        half = left >> 1
-        found += half * (mark >= table[found + half - 1])
-        left -= half
-    return int(table[found + count])
+    # Walker's alias method: the draw picks a slot, and then one of the slot's two entries.
+    bits, start = draw_bits(seat), np.uint64(-entry)
+    slot = start + np.uint64(1 + 3 * scaled(bits >> 32, table[start]))
+    return int(table[slot + np.uint64(1 + (bits & 0xFFFFFFFF >= table[slot]))])
 
 
 @Kernel
-def step(me: Position, seat: Seat, heed: bool) -> int:
+def step(me: Position, seat: Seat, heed: bool, mine: int, theirs: int) -> int:
     table, row = me.table, me.row
     # An unsigned index spares numba's test for a negative one, in the hottest lines of all.
-    if seat.turn > 0:
-        row = table[np.uint64(row + 1 + seat.mine * me.own_stride + seat.theirs * me.their_stride)]
+    if mine >= 0:
+        row = table[np.uint64(row + 1 + mine * me.own_stride + theirs * me.their_stride)]
     me.row = row = _resolve(table, row, seat)
     return _resolve(table, table[np.uint64(row)], seat)
 
@@ -132,8 +142,8 @@ class Tabular(Strategy):
             if (id(choice), scale) not in placed:
                 placed[id(choice), scale] = -(end_of_rows + len(lotteries))
                 lotteries.append(len(choice))
-                lotteries.extend(round(mark * 2**BITS) for mark in accumulate(choice.values()))
-                lotteries.extend(index * scale for index in choice)
+                for share, first, second in _slots(choice):
+                    lotteries.extend((round(share * 2**32), first * scale, second * scale))
             return placed[id(choice), scale]
 
         rows: list[int] = []
@@ -145,5 +155,9 @@ class Tabular(Strategy):
         table = np.array(rows + lotteries, np.int64)
         state = Position(row=start, own_stride=own_stride, their_stride=their_stride, table=table)
         return Blueprint(
-            step, state, deterministic=not lotteries, nanoseconds=4 if lotteries else 2
+            step,
+            state,
+            deterministic=not lotteries,
+            nanoseconds=3 if lotteries else 1.5,
+            watches=False,
         )
