@@ -4,6 +4,7 @@ from pydantic import BaseModel, ConfigDict
 
 from app.engine.games.cost_game import cost_game
 from app.engine.learners.leader import Leader
+from app.engine.learners.learner import Learner
 from app.engine.ledger import CostEntry
 from app.engine.role import ROW
 from app.engine.schedule import Schedule
@@ -41,7 +42,7 @@ def hindsight(schedule: Schedule, row: int, column: int, entry: CostEntry) -> Hi
     oblivious = column in schedule.layout.oblivious and not any(
         expert.definition.reacts for expert in side.blueprints[row].experts
     )
-    if isinstance(player, Leader):
+    if isinstance(player, Learner):
         regret = player.regret_bound(role, course, oblivious)
         report.regret_bound = _share(regret, course.turns)
     if isinstance(player, Leader):

@@ -66,7 +66,8 @@ def _enter_learner(entry: Floats, copies: int, panel: Panel, seat: Seat) -> None
 
 
 @inlined
-def _enter_costs(entry: Floats, copies: int, seat: Seat, player: Ints, has_experts: bool) -> None:
+def _enter_costs(entry: Floats, copies: int, board: Board, player: Ints, has_experts: bool) -> None:
+    seat = board.row
     problem, turns = problem_of(seat), float(seat.turn)
     sums, changes = problem.sums, float(problem.changes)
     last_cost = price(problem, seat.mine, sums)
@@ -79,7 +80,7 @@ def _enter_costs(entry: Floats, copies: int, seat: Seat, player: Ints, has_exper
         low, high = panel.low, panel.high
         for loss in panel.losses:
             low, high = min(low, loss), max(high, loss)
-        span, excess = high - low, max(seat.total + seat.carry - low * turns, 0.0)
+        span, excess = high - low, max(board.paid + board.carry - low * turns, 0.0)
         overtaken = panel.totals[panel.followed] > panel.totals[least(panel.totals)]
     if view(player, 0, State).step == problem.leader:
         race = view(player, 0, Race)
@@ -131,4 +132,4 @@ def close_books(
                 ledger[entries[side] :], copies, panel, board.column if side else board.row
             )
     if entries[2] >= 0:
-        _enter_costs(ledger[entries[2] :], copies, board.row, row, entries[0] >= 0)
+        _enter_costs(ledger[entries[2] :], copies, board, row, entries[0] >= 0)

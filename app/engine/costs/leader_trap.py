@@ -62,7 +62,7 @@ class LeaderTrap(Strategy):
         low, high = game.cost_range or (0.0, 1.0)
         graph, average, cost = NO_GRAPH, np.empty(0), 5 + game.dimension() / 5
         if isinstance(game, ShortestPath):
-            graph, cost = game.graph, cost + game.search_nanoseconds() / 2
+            graph, cost = game.graph, cost + game.search_nanoseconds()
         elif isinstance(game, Linear):
             average, cost = game.vectors.mean(axis=0), cost + game.vectors.size
         path = np.zeros(len(graph.distances), np.int64)

@@ -76,7 +76,7 @@ class RandomCosts(Strategy):
             lowest=low + margin,
             highest=high - margin,
         )
-        per_entry = 0.7 + (3 / self.shift_every if self.shift_every else 0)
+        per_entry = 0.4 + (3 / self.shift_every if self.shift_every else 0)
         return Blueprint(
             step,
             state,

@@ -99,7 +99,7 @@ def _search(
     for index in range(len(distances)):
         distances[index] = np.inf
     distances[start] = keys[0] = 0.0
-    nodes[0], size, work = start, 1, 0
+    nodes[0], size, work, exponential = start, 1, 0, noise.exponential
     while size and nodes[0] != goal:
         distance, node = keys[0], nodes[0]
         size -= 1
@@ -112,7 +112,8 @@ def _search(
             head, edge = heads[np.uint64(arc)], edges[np.uint64(arc)]
             there = np.uint64(head)
             weight = weights[np.uint64(edge)] + remaining[there] - here
-            if scale and distance + weight < distances[there]:
+            # Only a logarithm is dear enough to be worth a branch that may spare it.
+            if scale and (not exponential or distance + weight < distances[there]):
                 weight += scale * units[np.uint64(edge)] * draw(noise, edge)
             # Rounding must not make a weight negative: the heap has room to settle a node once.
             reach = distance + max(weight, 0.0)

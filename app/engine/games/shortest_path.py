@@ -117,4 +117,4 @@ class ShortestPath(CostGame):
 
     def search_nanoseconds(self) -> float:
         """A rough cost of a search that has nothing to aim by."""
-        return 20 + 12 * len(self.graph.forward.edges)
+        return 20 + 15 * len(self.graph.forward.edges)

@@ -17,7 +17,7 @@ from app.engine.role import Role
 from app.engine.seat import Seat
 from app.engine.structs import Floats, SharedFloats
 
-# A new spacing costs a call, so one that must grow with the costs grows by at least this factor.
+# A new spacing may cost a call, so one that grows with the costs keeps ahead by this factor.
 HEADROOM = 1.25
 
 
@@ -36,12 +36,12 @@ class Grid(Shaken):
 def _widen(me: Grid) -> bool:
     """Keep the spacings up with the time and the costs, and say whether any changed."""
     reaches, units, changes = me.reaches, me.noise.units, 0
-    size = me.fixed_scale or (1.0 if me.asks_oracle else me.growth * max(me.high - me.low, 0.0))
+    size = 1.0 if me.asks_oracle else me.growth * max(me.high - me.low, 0.0)
     for index in range(len(reaches)):
         reach, wanted = reaches[index], size * units[index]
-        reaches[index] = max(wanted, HEADROOM * reach) if wanted > reach else reach
+        reaches[index] = HEADROOM * wanted if wanted > reach else reach
         changes += wanted > reach
-    if not me.fixed_scale and me.seen >= me.horizon:
+    if me.seen >= me.horizon:
         me.horizon *= 2
         return True
     return changes > 0
@@ -91,9 +91,11 @@ def step(me: Grid, seat: Seat, heed: bool) -> int:
         for index in range(len(me.draws)):
             me.draws[index] = draw(me.noise, index)
     latest = problem_of(seat).costs if me.asks_oracle else me.losses
-    if (heed or first) and (_round_up(me, latest, _widen(me) or first) or first):
-        lead(me, seat, me.points)
-        _hold(me, seat)
+    if heed or first:
+        widened = not me.fixed_scale and _widen(me)
+        if _round_up(me, latest, widened or first) or first:
+            lead(me, seat, me.points)
+            _hold(me, seat)
     sign(me, seat)
     return int(np.int64(me.path.ctypes.data)) if me.on_paths else follow(me, me.followed)
 
@@ -113,8 +115,8 @@ class LazyLeader(RandomLeader):
             step,
             Grid,
             role,
-            per_entry=2,
-            reaches=np.zeros(count),
+            per_entry=1,
+            reaches=np.full(count, 1 / self.epsilon if self.epsilon else 0.0),
             points=np.zeros(count),
             held=np.zeros(count),
             lowest=game.vectors.min(axis=0) if isinstance(game, Linear) else np.empty(0),

@@ -134,7 +134,8 @@ def lead(me: Race, seat: Seat, scores: Floats) -> int:
 
 class Leader(Learner):
     def asks_oracle(self, role: Role) -> bool:
-        return self.experts is None and isinstance(role.game, Linear | ShortestPath)
+        all_paths = isinstance(role.game, ShortestPath) and self.k is None
+        return self.experts is None and (all_paths or isinstance(role.game, Linear))
 
     def on_paths(self, role: Role) -> bool:
         return self.asks_oracle(role) and isinstance(role.game, ShortestPath)
@@ -143,12 +144,7 @@ class Leader(Learner):
         return [] if self.on_paths(role) else super().default_experts(role)
 
     def dimension(self, role: Role) -> int:
-        if self.asks_oracle(role):
-            return cost_game(role).dimension()
-        return len(self.experts or role.actions or self.default_experts(role))
-
-    def regret_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
-        return None
+        return cost_game(role).dimension() if self.asks_oracle(role) else self.expert_count(role)
 
     def changes_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
         """Like `regret_bound`, for the changes of leader."""
@@ -161,7 +157,7 @@ class Leader(Learner):
     def oracle_nanoseconds(self, role: Role) -> float:
         game = role.game
         if isinstance(game, ShortestPath) and self.on_paths(role):
-            return game.search_nanoseconds() / 8
+            return game.search_nanoseconds() / 16
         # Each of a linear game's decisions is priced for the books, and again by the oracle.
         return game.vectors.size if isinstance(game, Linear) and self.asks_oracle(role) else 0
 

@@ -8,7 +8,10 @@ from pydantic import Field
 from app import limits
 from app.engine.blueprint import Advisor, Blueprint, Strategy
 from app.engine.compiler import Kernel
-from app.engine.fields import repeated
+from app.engine.costs.path import shortest_as_experts
+from app.engine.fields import WHOLE, repeated
+from app.engine.games.shortest_path import ShortestPath
+from app.engine.learners.course import Course
 from app.engine.learners.panel import Panel
 from app.engine.named import Reference
 from app.engine.role import Role
@@ -21,10 +24,24 @@ class Learner(Strategy):
         Annotated[list[Reference], Field(min_length=1, max_length=limits.EXPERTS.most)] | None
     ) = None
     """Strategies by name or inline. Left out, they are the game's own actions."""
+    k: Annotated[int, Field(ge=1, le=1000), WHOLE] | None = None
+    """On a graph without `experts`, they are the k shortest paths. Left out, k is 8, but the
+    leaders choose among all paths."""
+
+    def regret_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
+        """In a cost game, what is proven of the expected external regret, summed over matches.
+
+        `oblivious` says that the experts' losses do not depend on what the learner chose.
+        """
+        return None
+
+    def expert_count(self, role: Role) -> int:
+        return len(self.experts or role.actions or self.default_experts(role))
 
     def default_experts(self, role: Role) -> list[tuple[str, Strategy]]:
-        if not role.actions:
-            raise InvalidError("on a graph this learner needs paths as its experts", "experts")
+        if isinstance(role.game, ShortestPath):
+            with at("k"):
+                return shortest_as_experts(role.game, self.k or 8)
         return [(action, Constant(play=action)) for action in role.actions]
 
     def advisors(self, role: Role) -> tuple[Advisor, ...]:

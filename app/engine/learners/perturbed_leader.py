@@ -63,7 +63,7 @@ class PerturbedLeader(RandomLeader):
 
     def oracle_nanoseconds(self, role: Role) -> float:
         # A large perturbation hides what a search aims by.
-        return super().oracle_nanoseconds(role) * (4 if self.epsilon and self.on_paths(role) else 1)
+        return super().oracle_nanoseconds(role) * (8 if self.epsilon and self.on_paths(role) else 1)
 
     def regret_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
         return self.oblivious_bound(role, course) if oblivious or self.refresh else None
