@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from app.errors import InvalidError
+from app.errors import ArenaError, InvalidError
 
 
 @dataclass(frozen=True)
@@ -10,11 +10,14 @@ class Limit:
     most: int
     of: str
 
-    def check(self, amount: float, *place: str | int) -> None:
+    def __str__(self) -> str:
+        return f"the limit of {self.most:,} {self.of}"
+
+    def check(
+        self, amount: float, *place: str | int, error: type[ArenaError] = InvalidError
+    ) -> None:
         if amount > self.most:
-            raise InvalidError(
-                f"{amount:,.0f} is past the limit of {self.most:,} {self.of}", *place
-            )
+            raise error(f"{amount:,.0f} is past {self}", *place)
 
 
 BODY_BYTES = Limit(32 * 2**20, "bytes in a request")
@@ -44,4 +47,7 @@ ROSTER_BYTES = Limit(256 * 2**20, "bytes of strategy tables in a tournament")
 WORK_SECONDS = Limit(4 * 3600, "estimated processor seconds in a tournament")
 HISTORY_BYTES = Limit(16 * 2**30, "bytes of uncompressed history in a tournament")
 
-ANALYSIS_SIZE = Limit(20_000_000, "transitions in an analysis")
+QUEUED_TOURNAMENTS = Limit(100, "unfinished tournaments for one key")
+QUEUED_SECONDS = Limit(8 * 3600, "estimated processor seconds queued by one key")
+
+ANALYSIS_SIZE = Limit(5_000_000, "transitions in an analysis")

@@ -39,7 +39,7 @@ def cut(chunks: Iterable[Chunk], start: int, stop: int, with_paths: bool = True)
     pieces: dict[str, list[NDArray[Any]]] = {}
     paths: list[list[int]] = []
     for chunk in chunks:
-        if chunk.stop <= start or stop <= chunk.start:
+        if chunk.stop < start or stop <= chunk.start:
             continue
         part = slice(max(start - chunk.start, 0), stop - chunk.start)
         for name, track in chunk.tracks.items():

@@ -71,6 +71,9 @@ class Strategy(Model):
         text = type(self).model_fields["kind"].default + self.model_dump_json(exclude_defaults=True)
         return hashlib.sha256(text.encode()).hexdigest()
 
+    def check_alone(self) -> None:
+        """Refuse what could fit no game, for a strategy that is stored without one."""
+
     def most_turns(self) -> int | None:
         """The turns that it can play, if it ever runs out."""
         return None

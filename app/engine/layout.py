@@ -28,6 +28,7 @@ class Layout(BaseModel):
     newcomers: list[int] | None
     repetitions: int
     symmetric: bool
+    policy_regret: bool
     forgiving: bool
     """Whether a program that fails stays in the standings."""
 
@@ -64,6 +65,11 @@ class Layout(BaseModel):
             meets[:] = True
         meets |= meets.T
         return np.triu(meets) if self.symmetric else meets
+
+    @cached_property
+    def pairings(self) -> NDArray[np.int32]:
+        """Each as `row * len(names) + column`, in rising order."""
+        return np.flatnonzero(self.meets).astype(np.int32)
 
     def rivals(self, entrant: int, side: int) -> NDArray[np.bool_]:
         """The others that an entrant faces from a seat. In a symmetric game the seats are one."""

@@ -1,6 +1,7 @@
 """What playing a tile yields."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -48,6 +49,13 @@ class Scores:
     """(P, 3, 2): where the row's, the column's and the costs' entry start and stop."""
     faults: list[MatchFault]
     """The first of each seat in each pairing."""
+
+    @cached_property
+    def _codes(self) -> Ints:
+        return (self.rows << 32) + self.columns
+
+    def find(self, row: int, column: int) -> int:
+        return int(self._codes.searchsorted((row << 32) + column))
 
     def entry(self, pairing: int, which: int) -> Floats:
         return self.ledger[slice(*self.entries[pairing, which])]

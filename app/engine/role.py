@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
 
@@ -33,6 +33,13 @@ class Role:
     """None when the end is random."""
     built: dict[int, Any] = field(default_factory=dict)
     """Blueprints by the identity of their definition, so that a shared expert is built once."""
+
+    @classmethod
+    def of_actions(cls, mine: list[str], theirs: list[str]) -> Self:
+        """A seat in no game in particular, of which only the actions are known."""
+        own, other = (tuple(dict.fromkeys(names)) for names in (mine, theirs))
+        payoffs = np.broadcast_to(0.0, (len(own), len(other), 2))
+        return cls(cast("Game", None), ROW, own, other, payoffs, None)
 
     @property
     def reveals_costs(self) -> bool:

@@ -13,6 +13,7 @@ from app.engine.randomness import BITS, derive
 from app.engine.role import COLUMN, ROW
 from app.engine.setup import Setup
 from app.engine.side import Entrant, Side
+from app.engine.strategies.python import try_out
 from app.engine.structs import Ints, pack
 from app.errors import InvalidError, at
 
@@ -45,6 +46,19 @@ class Schedule:
         self._board = setup.game.board(setup.noise)
         self.board = pack(self._board)
 
+    @property
+    def bytes(self) -> int:
+        """Roughly what it holds in memory. A definition is many times the size of its tables."""
+        return 20 * sum(side.bytes for side in set(self.sides)) + 2 * self.meets.size
+
+    def try_out_programs(self) -> None:
+        for side in dict.fromkeys(self.sides):
+            for number, entrant in enumerate(self.entrants):
+                if number in side.blueprints:
+                    for _, source in side.blueprints[number].programs:
+                        with at(*entrant.place, "definition"):
+                            try_out(source, side.role)
+
     def _lay_out(self) -> Layout:
         setup, (rows, columns) = self.setup, self.sides
         count = len(setup.players)
@@ -75,6 +89,7 @@ class Schedule:
             newcomers=[numbers[name] for name in setup.newcomers or []] or None,
             repetitions=setup.repetitions,
             symmetric=rows is columns,
+            policy_regret=setup.regret,
             forgiving=setup.failure_action is not None,
             actions=(list(rows.role.actions), list(columns.role.actions)),
             payoffs=None if rows.role.payoffs is None else rows.role.payoffs.tolist(),

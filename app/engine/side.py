@@ -34,13 +34,13 @@ class Side:
         self._labels = [entrant.named.name for entrant in entrants]
         self._stand_ins: dict[str, int] = {}
         counted: set[Blueprint] = set()
-        size = 0
+        self.bytes = 0
         for number in seated:
             self.blueprints[number] = _build(entrants[number], role)
             parts = {part for _, part in self.blueprints[number].parts()} - counted
-            size += sum(part.block.nbytes + part.state.shared_bytes() for part in parts)
+            self.bytes += sum(part.block.nbytes + part.state.shared_bytes() for part in parts)
             counted |= parts
-            limits.ROSTER_BYTES.check(size, *entrants[number].place)
+            limits.ROSTER_BYTES.check(self.bytes, *entrants[number].place)
 
     def __len__(self) -> int:
         return len(self._labels)

@@ -42,6 +42,16 @@ class Automaton(Tabular):
             if name not in self.states:
                 raise InvalidError(f"there is no state {name!r}", *place)
 
+    def check_alone(self) -> None:
+        # Any game that fits has at least the actions that are named here.
+        keys = {key for state in self.states.values() for key in state.next} - {"*"}
+        named = [key.rpartition(",") for key in sorted(keys)]
+        plays = (state.play for state in self.states.values())
+        mine = [name for play in plays for name in ([play] if isinstance(play, str) else play)]
+        mine += [own for own, comma, _ in named if comma]
+        theirs = [other for _, _, other in named] or ["any"]
+        self.rules(Role.of_actions(mine, theirs))
+
     def rules(self, role: Role) -> Rules:
         keys = {key for state in self.states.values() for key in state.next} - {"*"}
         sees_own, sees_theirs = any("," in key for key in keys), bool(keys)
@@ -76,5 +86,5 @@ def _most_specific(targets: dict[str, Lottery], outcome: str, theirs: str) -> Lo
     for key in (outcome, theirs, "*"):
         if key in targets:
             return targets[key]
-    missing = f"the opponent's {theirs!r}" if outcome.startswith("*,") else repr(outcome)
-    raise InvalidError(f"there is no transition for the outcome {missing}: add one, or a '*'")
+    missing = f"opponent's {theirs!r}" if outcome.startswith("*,") else f"outcome {outcome!r}"
+    raise InvalidError(f"there is no transition for the {missing}: add one, or a '*'")

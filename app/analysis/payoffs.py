@@ -1,0 +1,38 @@
+"""What each side of each pairing earned per turn."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from app.engine.layout import Layout
+from app.engine.results import Scores
+from app.engine.structs import Floats
+
+
+def mean_payoffs(layout: Layout, all_scores: Iterable[Scores]) -> Floats:
+    """At `[side, row, column]`, in the roster's order. NaN where there is no result."""
+    rows, columns = layout.players, layout.opponents or layout.players
+    row_of, column_of = (np.zeros(len(layout.names), np.int64) for _ in range(2))
+    row_of[rows], column_of[columns] = np.arange(len(rows)), np.arange(len(columns))
+
+    means = np.zeros((2, len(rows), len(columns)))
+    played = np.zeros(means.shape[1:], np.bool_)
+    lengths = np.zeros(layout.repetitions)
+    broken = []
+    for scores in all_scores:
+        lengths[scores.first_repetition :][: len(scores.lengths)] = scores.lengths
+        cells = row_of[scores.rows], column_of[scores.columns]
+        played[cells] = True
+        for side in (0, 1):
+            means[side][cells] += scores.totals[..., side].sum(axis=1)
+        broken += [(row_of[fault.row], column_of[fault.column]) for fault in scores.faults]
+    means /= lengths.sum()
+    if broken and not layout.forgiving:
+        played[tuple(np.array(broken).T)] = False
+    means[:, ~played] = np.nan
+    if layout.is_cost_game:
+        means[1] = np.nan
+    if layout.symmetric:
+        # The pair met once, and the other seating is its mirror image.
+        np.copyto(means, means[::-1].transpose(0, 2, 1).copy(), where=~played)
+    return means

@@ -1,0 +1,149 @@
+"""Ranks a tournament's players from the totals of its matches."""
+
+from collections.abc import Callable, Collection, Iterable
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel
+from scipy import special
+
+from app.analysis.failures import culprits
+from app.engine.layout import Layout
+from app.engine.results import Fault, MatchFault, Scores
+
+QUANTILES = (0, 0.25, 0.5, 0.75, 1)
+# Far above the rounding in a score, and far below what one turn in a tournament can add.
+TIE = 1e-12
+
+
+class Standing(BaseModel):
+    rank: int
+    name: str
+    status: Literal["ok", "failed"] = "ok"
+    error: str | None = None
+    fault: Fault | None = None
+    """For a program that failed: the line, what it printed and the turns that led there."""
+    score: float | None = None
+    """Payoff per turn, as a mean over its opponents. In a cost game, cost per turn."""
+    score_interval: tuple[float, float] | None = None
+    """95%, over the repetitions."""
+    median_score: float | None = None
+    score_quantiles: list[float] | None = None
+    """The least, the quartiles and the greatest of the repetitions' scores."""
+    score_difference: float | None = None
+    """Its score minus what its opponents earned against it."""
+    wins: int | None = None
+    draws: int | None = None
+    losses: int | None = None
+
+
+class Tally:
+    """Sums over the matches that count: those between two different entrants who are present."""
+
+    def __init__(self, layout: Layout, present: NDArray[np.bool_]) -> None:
+        self.layout, self.present, count = layout, present, len(layout.names)
+        self.lengths = np.zeros(layout.repetitions)
+        self.earned = np.zeros((count, layout.repetitions))
+        self.conceded, self.seats = np.zeros(count), np.zeros(count)
+        self.wins, self.losses = np.zeros(count), np.zeros(count)
+        self.faults: list[MatchFault] = []
+        payoffs = np.abs(layout.payoff_table) if layout.payoffs else np.zeros(1)
+        self.grain = payoffs[payoffs > 0].min() if payoffs.any() else 0.0
+
+    def add(self, scores: Scores) -> None:
+        count, repetitions = len(self.present), len(scores.lengths)
+        during = slice(scores.first_repetition, scores.first_repetition + repetitions)
+        self.lengths[during] = scores.lengths
+        self.faults += scores.faults
+        rows, columns = scores.rows, scores.columns
+        counted = self.present[rows] & self.present[columns] & (rows != columns)
+        totals = [scores.totals[counted, :, side] for side in (0, 1)]
+        size = np.maximum(np.abs(totals[0]), self.grain * scores.lengths)
+        lead = totals[0] - totals[1]
+        ahead = (lead > TIE * size).sum(axis=1), (lead < -TIE * size).sum(axis=1)
+        for side, who in enumerate((rows[counted], columns[counted])):
+            cells = (who[:, None] * repetitions + np.arange(repetitions)).ravel()
+            earned = np.bincount(cells, totals[side].ravel(), count * repetitions)
+            self.earned[:, during] += earned.reshape(count, repetitions)
+            self.conceded += np.bincount(who, totals[1 - side].sum(axis=1), count)
+            self.seats += np.bincount(who, minlength=count) * repetitions
+            self.wins += np.bincount(who, ahead[side], count)
+            self.losses += np.bincount(who, ahead[1 - side], count)
+
+    def standings(self, entrants: list[int]) -> list[Standing]:
+        """Unranked, for entrants who have played."""
+        repetitions, turns = len(self.lengths), self.lengths.sum()
+        pairings = self.seats[entrants] / repetitions
+        earned = self.earned[entrants] / pairings[:, None]
+        scores = self.earned[entrants].sum(axis=1) / (pairings * turns)
+        quantiles = np.quantile(earned / self.lengths, QUANTILES, axis=1).T
+        margins = None
+        if repetitions > 1:
+            # A score is a ratio of sums, so its error comes from the residuals of that ratio.
+            spread = (earned - scores[:, None] * self.lengths).std(axis=1, ddof=1)
+            error = spread * np.sqrt(repetitions) / turns * (quantiles[:, 0] != quantiles[:, -1])
+            margins = special.stdtrit(repetitions - 1, 0.975) * error
+        table = []
+        for index, (entrant, score) in enumerate(zip(entrants, scores.tolist(), strict=True)):
+            row = Standing(rank=0, name=self.layout.names[entrant], score=score)
+            row.score_quantiles = quantiles[index].tolist()
+            row.median_score = float(quantiles[index, 2])
+            if margins is not None:
+                row.score_interval = (score - float(margins[index]), score + float(margins[index]))
+            if not self.layout.is_cost_game:
+                row.score_difference = score - float(
+                    self.conceded[entrant] / (pairings[index] * turns)
+                )
+                row.wins, row.losses = int(self.wins[entrant]), int(self.losses[entrant])
+                row.draws = int(self.seats[entrant]) - row.wins - row.losses
+            table.append(row)
+        return table
+
+
+def rank(
+    layout: Layout, read_scores: Callable[[], Iterable[Scores]], absent: Collection[int] = ()
+) -> list[Standing]:
+    """Best first. Entrants who are absent, or who failed, count toward nobody's score."""
+
+    def tally_without(excluded: Collection[int]) -> Tally:
+        tally = Tally(layout, ~np.isin(np.arange(len(layout.names)), list(excluded)))
+        for scores in read_scores():
+            tally.add(scores)
+        return tally
+
+    tally = tally_without(absent)
+    failed = {} if layout.forgiving else culprits(tally.faults, tally.present)
+    if failed:
+        tally = tally_without({*absent, *failed})
+
+    players = sorted(layout.players, key=layout.names.__getitem__)
+    present = [player for player in players if tally.present[player]]
+    table = _ranked(tally.standings([player for player in present if tally.seats[player]]), tally)
+    place = len(table) + 1
+    table += [Standing(rank=place, name=layout.names[p]) for p in present if not tally.seats[p]]
+    place = len(table) + 1
+    return table + [_failure(place, layout, p, failed[p]) for p in players if p in failed]
+
+
+def _ranked(table: list[Standing], tally: Tally) -> list[Standing]:
+    sign = 1 if tally.layout.is_cost_game else -1
+    place, leading = 0, np.inf
+    for position, row in enumerate(sorted(table, key=lambda row: sign * (row.score or 0)), start=1):
+        score = row.score or 0.0
+        if abs(score - leading) > TIE * max(abs(score), tally.grain):
+            place, leading = position, score
+        row.rank = place
+    return sorted(table, key=lambda row: row.rank)
+
+
+def _failure(place: int, layout: Layout, entrant: int, fault: MatchFault) -> Standing:
+    rival = layout.names[fault.row if fault.side else fault.column]
+    line = f", line {fault.line}" if fault.line else ""
+    return Standing(
+        rank=place,
+        name=layout.names[entrant],
+        status="failed",
+        error=f"{fault.cause} (turn {fault.turn} against {rival}{line})",
+        fault=Fault(**fault.model_dump()),
+    )
