@@ -1,0 +1,50 @@
+"""Settings, each read from the environment variable of its name with the prefix `ARENA_`."""
+
+import os
+import secrets
+from pathlib import Path
+from typing import Annotated, Literal
+from urllib.parse import quote
+
+import platformdirs
+from filelock import FileLock
+from pydantic import Field, SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="ARENA_", env_ignore_empty=True)
+
+    data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("expert-arena"))
+    database_url: SecretStr | None = None
+    admin_key: SecretStr | None = None
+    workers: Annotated[int, Field(ge=0, le=1024)] = Field(default_factory=_usable_cores)
+    private: bool = False
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    @property
+    def admin_key_file(self) -> Path:
+        return self.data_dir / "admin.key"
+
+    def private_data_dir(self) -> Path:
+        self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return self.data_dir
+
+    def url(self) -> str:
+        if self.database_url:
+            return self.database_url.get_secret_value()
+        return f"sqlite:///{quote(str(self.private_data_dir().resolve() / 'arena.db'))}"
+
+    def ensure_admin_key(self) -> str:
+        """The key that was set, or else the one in the key file, which the first start writes."""
+        if self.admin_key:
+            return self.admin_key.get_secret_value()
+        with FileLock(self.private_data_dir() / "admin.key.lock"):
+            self.admin_key_file.touch(mode=0o600)
+            if not self.admin_key_file.read_text().strip():
+                self.admin_key_file.write_text(f"arena_{secrets.token_urlsafe(32)}\n")
+            return self.admin_key_file.read_text().strip()

@@ -1,0 +1,1 @@
+"""Tables, connections, result blobs and the queue."""
