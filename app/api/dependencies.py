@@ -1,0 +1,63 @@
+"""What routes ask for: the database, the caller, and common parameters."""
+
+from typing import Annotated
+
+from fastapi import Depends, Header, Path, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from app.errors import UnauthorizedError
+from app.schemas.common import STORABLE
+from app.services import results
+from app.services.access import Caller, identify
+from app.storage.database import Database
+from app.storage.results import Results
+
+_bearer = HTTPBearer(auto_error=False, description="The admin key, or one made at /v1/keys.")
+
+
+async def _database(request: Request) -> Database:
+    database: Database = request.app.state.database
+    return database
+
+
+Db = Annotated[Database, Depends(_database)]
+
+
+async def _caller(
+    request: Request,
+    database: Db,
+    credentials: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
+) -> Caller | None:
+    if credentials is None:
+        return None
+    admin_key = request.app.state.admin_key
+    return await run_in_threadpool(identify, database, admin_key, credentials.credentials)
+
+
+async def _writer(caller: Annotated[Caller | None, Depends(_caller)]) -> Caller:
+    if caller is None:
+        raise UnauthorizedError("this needs a key: send the header Authorization: Bearer KEY")
+    return caller
+
+
+async def reader(
+    request: Request, caller: Annotated[Caller | None, Depends(_caller)]
+) -> Caller | None:
+    return await _writer(caller) if request.app.state.settings.private else caller
+
+
+Writer = Annotated[Caller, Depends(_writer)]
+Reader = Annotated[Caller | None, Depends(reader)]
+PathText = Annotated[str, Path(max_length=200), STORABLE]
+IdempotencyKey = Annotated[
+    Annotated[str, STORABLE] | None,
+    Header(max_length=200, description="Repeating a request with the same one queues nothing new."),
+]
+
+
+def _finished(database: Db, id: PathText) -> Results:
+    return results.of(database, id)
+
+
+Finished = Annotated[Results, Depends(_finished)]

@@ -1,0 +1,23 @@
+from fastapi import APIRouter, Request
+from sqlalchemy import select
+
+from app.api.dependencies import Db
+from app.errors import UnavailableError
+from app.schemas.common import Problem
+
+router = APIRouter(tags=["health"])
+
+
+@router.get("/healthz")
+async def is_alive() -> dict[str, str]:
+    return {"status": "alive"}
+
+
+@router.get("/readyz", responses={503: {"model": Problem}})
+def is_ready(request: Request, database: Db) -> dict[str, str]:
+    """200 once a tournament would be played at full speed."""
+    if not request.app.state.ready.is_set():
+        raise UnavailableError("the engine is being compiled or loaded")
+    with database.read() as connection:
+        connection.execute(select(1))
+    return {"status": "ready"}

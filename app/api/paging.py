@@ -1,0 +1,40 @@
+"""Lists come a page at a time."""
+
+from dataclasses import dataclass
+from typing import Annotated, TypeVar
+
+from fastapi import Depends, Query, Request
+
+from app.schemas.common import Page
+
+T = TypeVar("T")
+
+Limit = Annotated[int, Query(ge=1, le=1000)]
+Start = Annotated[int, Query(ge=0, lt=2**31, description="How many to skip.")]
+
+
+def link(request: Request, **parameters: object) -> str:
+    return str(request.url.include_query_params(**parameters))
+
+
+@dataclass(frozen=True)
+class _Window:
+    request: Request
+    start: int
+    limit: int
+
+    @property
+    def bounds(self) -> tuple[int, int]:
+        """What to fetch: one item more than the page holds, which shows whether another follows."""
+        return self.start, self.limit + 1
+
+    def page(self, fetched: list[T]) -> Page[T]:
+        more = link(self.request, start=self.start + self.limit) if fetched[self.limit :] else None
+        return Page(items=fetched[: self.limit], next=more)
+
+
+async def _window(request: Request, start: Start = 0, limit: Limit = 100) -> _Window:
+    return _Window(request, start, limit)
+
+
+Window = Annotated[_Window, Depends(_window)]

@@ -1,0 +1,67 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import StreamingResponse
+
+from app.analysis.standings import Standing
+from app.api.dependencies import Finished
+from app.api.paging import Start, Window, link
+from app.schemas.common import Page
+from app.schemas.results import CostRegret, History, Match, Payoffs, Regret
+from app.services import matches, regret, results
+
+router = APIRouter(prefix="/tournaments/{id}", tags=["results"])
+
+EntrantName = Annotated[str | None, Query(max_length=200)]
+HistoryLimit = Annotated[int, Query(ge=1, le=100_000)]
+
+
+@router.get("/standings")
+def read_standings(stored: Finished, window: Window) -> Page[Standing]:
+    return window.page(results.standings(stored, *window.bounds))
+
+
+@router.get("/payoffs", response_model=Payoffs)
+def read_payoffs(
+    stored: Finished,
+    top: Annotated[int | None, Query(ge=1, description="Only the leaders, in their order.")] = None,
+) -> Response:
+    body = results.payoffs_json(*results.payoffs(stored, top))
+    return StreamingResponse(body, media_type="application/json")
+
+
+@router.get("/matches")
+def list_matches(
+    stored: Finished, window: Window, player: EntrantName = None, opponent: EntrantName = None
+) -> Page[Match]:
+    """All of them, or those of one entrant or of two, whichever seats they had."""
+    return window.page(matches.page(stored, player, opponent, *window.bounds))
+
+
+@router.get("/matches/{match_id}")
+def read_match(stored: Finished, match_id: int) -> Match:
+    return matches.get(stored, match_id)
+
+
+@router.get("/matches/{match_id}/history", response_model=History)
+def read_history(
+    request: Request,
+    stored: Finished,
+    match_id: int,
+    start: Start = 0,
+    limit: HistoryLimit = 10_000,
+) -> Response:
+    return history_page(request, matches.history(stored, match_id, start, limit), limit)
+
+
+def history_page(request: Request, history: History, limit: int) -> Response:
+    following = history.start + limit
+    history.next = link(request, start=following) if following < history.turns else None
+    return Response(history.as_json(), media_type="application/json")
+
+
+@router.get("/regret")
+def read_regret(
+    stored: Finished, window: Window, learner: EntrantName = None, opponent: EntrantName = None
+) -> Page[CostRegret | Regret]:
+    return window.page(regret.page(stored, learner, opponent, *window.bounds))

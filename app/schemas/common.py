@@ -1,0 +1,64 @@
+"""Shapes that every resource uses."""
+
+from typing import Annotated, Generic, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Tag
+
+from app.engine.fields import Name, text_or
+from app.engine.games import GameDefinition
+from app.engine.games.game import Game
+
+T = TypeVar("T")
+
+
+class Answer(BaseModel):
+    model_config = ConfigDict(
+        use_attribute_docstrings=True, json_schema_serialization_defaults_required=True
+    )
+
+
+class Page(BaseModel, Generic[T]):
+    items: list[T]
+    next: Annotated[str | None, Field(description="The address of the next page.")]
+
+
+class FieldProblem(Answer):
+    field: str
+    cause: str
+
+
+class Problem(Answer):
+    """RFC 9457."""
+
+    model_config = ConfigDict(extra="allow")
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+    errors: list[FieldProblem] = Field(default_factory=list)
+
+
+def _without_nul(text: str) -> str:
+    if "\x00" in text:
+        raise ValueError("text cannot hold a NUL character")
+    return text
+
+
+def _fit_for_an_address(name: str) -> str:
+    if not name.isprintable() or "/" in name or name in (".", "..") or name != name.strip():
+        raise ValueError(
+            "a stored name is part of an address: it is printable, has no '/' and no space at "
+            "either end, and is not '.' or '..'"
+        )
+    return name
+
+
+STORABLE = AfterValidator(_without_nul)
+StoredName = Annotated[Name, AfterValidator(_fit_for_an_address)]
+Description = Annotated[str, Field(max_length=10_000), STORABLE]
+
+GameReference = Annotated[
+    Annotated[Name, Tag("<name>")] | Annotated[GameDefinition, Tag("<other>")],
+    text_or(dict | Game, "a game's name, or a definition"),
+]

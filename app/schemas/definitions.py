@@ -1,0 +1,77 @@
+"""Stored and built-in games and strategies."""
+
+from datetime import datetime
+from typing import Any
+
+from pydantic import ConfigDict, Field
+
+from app.engine.fields import Model
+from app.engine.games import GameDefinition
+from app.engine.kinds import Definition
+from app.schemas.common import Answer, Description, GameReference, StoredName
+
+
+def _example(**body: Any) -> ConfigDict:
+    return ConfigDict(json_schema_extra={"examples": [body]})
+
+
+_GAME = {
+    "kind": "matrix",
+    "actions": [["C", "D"], ["C", "D"]],
+    "payoffs": [[[2, 2], [-1, 3]], [[3, -1], [0, 0]]],
+}
+_STRATEGY = {
+    "kind": "automaton",
+    "start": "calm",
+    "states": {
+        "calm": {"play": "C", "next": {"C": "calm", "D": "cross"}},
+        "cross": {"play": {"C": 0.1, "D": 0.9}, "next": {"D,D": "cross", "*": "calm"}},
+    },
+}
+
+
+class GameVersion(Model):
+    model_config = _example(definition=_GAME)
+
+    name: StoredName | None = None
+    definition: GameDefinition
+    description: Description = ""
+
+
+class NewGame(GameVersion):
+    model_config = _example(name="donation", definition=_GAME)
+
+    name: StoredName
+
+
+class StrategyVersion(Model):
+    model_config = _example(definition=_STRATEGY)
+
+    name: StoredName | None = None
+    definition: Definition
+    description: Description = ""
+    game: GameReference | None = None
+    """A game to check it against now. It is not stored."""
+
+
+class NewStrategy(StrategyVersion):
+    model_config = _example(name="sulker", definition=_STRATEGY)
+
+    name: StoredName
+
+
+class Stored(Answer):
+    name: str
+    kind: str
+    description: str
+    definition: dict[str, Any] | None
+    """In a list, null where it is long."""
+    version: int = 1
+    built_in: bool = False
+    owner: str | None = None
+    created_at: datetime | None = None
+    aliases: list[str] = Field(default_factory=list)
+    citation: str | None = None
+    family: str | None = None
+    game: str | None = None
+    """The game that a built-in strategy was made for."""

@@ -1,0 +1,91 @@
+"""A tournament, as it is asked for and as it stands."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import ConfigDict, Field
+
+from app import limits
+from app.engine.fields import Name
+from app.engine.kinds import Named
+from app.engine.named import Reference
+from app.engine.setup import Conditions, NamePair, Seed
+from app.schemas.common import Answer, GameReference
+
+Status = Literal["queued", "running", "finished", "failed", "cancelled"]
+Roster = Annotated[list[Reference], Field(min_length=1, max_length=limits.ENTRANTS.most)]
+
+__all__ = ["Named", "NewTournament", "Progress", "Status", "Summary", "Tournament"]
+
+
+class NewTournament(Conditions):
+    model_config = ConfigDict(
+        json_schema_extra={
+            "examples": [
+                {
+                    "game": "prisoners-dilemma",
+                    "players": [
+                        "tit-for-tat",
+                        "grudger",
+                        {
+                            "name": "SEA",
+                            "definition": {
+                                "kind": "sea",
+                                "experts": ["always-cooperate", "always-defect"],
+                            },
+                        },
+                    ],
+                    "turns": 200,
+                    "repetitions": 10,
+                    "seed": 1,
+                }
+            ]
+        }
+    )
+
+    name: Name | None = None
+    game: GameReference
+    players: Roster
+    opponents: Roster | None = None
+    """Every player meets every opponent, from the row seat, in place of a round robin."""
+    edges: Annotated[list[NamePair], Field(min_length=1)] | None = None
+    """Only these pairs of players meet."""
+    regret: bool = True
+    """False skips the extra matches that policy regret needs."""
+    seed: Seed | None = None
+    """Left out, it is drawn and reported."""
+
+
+class Summary(Answer):
+    name: str | None
+    game: str
+    """Its name, or the kind of one that was given inline."""
+    game_kind: str
+    player_count: int
+    opponent_count: int | None
+    turns: int | None
+    repetitions: int
+    noise: float
+    prob_end: float | None
+    seed: int
+
+
+class Progress(Answer):
+    """In turns."""
+
+    done: int
+    total: int
+
+
+class Tournament(Summary):
+    id: str
+    status: Status
+    error: str | None
+    progress: Progress
+    owner: str
+    created_at: datetime
+    finished_at: datetime | None
+
+    @property
+    def has_ended(self) -> bool:
+        return self.status not in ("queued", "running")

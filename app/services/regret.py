@@ -1,0 +1,98 @@
+"""Reports each learner's regret against each of its opponents."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from app.analysis.hindsight import hindsight
+from app.analysis.regret import Regrets, regrets
+from app.engine.layout import Layout
+from app.engine.ledger import CostEntry, LearnerEntry
+from app.engine.role import COLUMN, ROW
+from app.engine.structs import Floats
+from app.schemas.results import CostRegret, Regret
+from app.services.results import numbers_of
+from app.storage.results import Results
+
+
+class Meeting:
+    """One entrant against another, summed over the repetitions, from the first one's side."""
+
+    def __init__(self, results: Results, entrant: int, rival: int, side: int) -> None:
+        self.side = side
+        self.seats = (rival, entrant) if side else (entrant, rival)
+        self.parts = results.parts(*self.seats)
+        self.turns = sum(int(part.scores.lengths.sum()) for part in self.parts)
+        self.score = sum(float(part.totals[:, side].sum()) for part in self.parts) / self.turns
+        faults = (fault for part in self.parts for fault in part.scores.faults)
+        broke = any((fault.row, fault.column) == self.seats for fault in faults)
+        self.counts = results.layout.forgiving or not broke
+
+    def entry(self, which: int) -> Floats:
+        entries = [part.scores.entry(part.pairing, which) for part in self.parts]
+        total: Floats = np.sum(entries, axis=0)
+        return total
+
+
+def page(
+    results: Results, learner: str | None, opponent: str | None, start: int, limit: int
+) -> list[Regret]:
+    wanted = _subjects(results.layout, learner, opponent)
+    return [_report(results, *subject) for subject in islice(wanted, start, start + limit)]
+
+
+def _subjects(
+    layout: Layout, learner: str | None, opponent: str | None
+) -> Iterator[tuple[int, int, int]]:
+    """Each learner, rival and seat. In a cost game every player has a regret."""
+    sides = (ROW,) if layout.symmetric or layout.opponents else (ROW, COLUMN)
+    players = layout.players if learner is None else numbers_of(layout, learner)[:1]
+    rivals = np.array(layout.opponents or layout.players)
+    if opponent is not None:
+        rivals = np.intersect1d(rivals, numbers_of(layout, opponent))
+    for player in players:
+        for side in sides:
+            if layout.is_cost_game or player in layout.benches[side]:
+                for rival in rivals[layout.rivals(player, side)[rivals]].tolist():
+                    yield player, rival, side
+
+
+def _report(results: Results, learner: int, rival: int, side: int) -> Regret:
+    layout = results.layout
+    meeting = Meeting(results, learner, rival, int(learner > rival) if layout.symmetric else side)
+    oblivious = rival in layout.oblivious
+    if bench := layout.benches[side].get(learner):
+        books = LearnerEntry.read(meeting.entry(meeting.side))
+        alone: dict[str, float | None] = {}
+        for name, stand_in, advised in zip(
+            bench.names, bench.alone, books.advice_loss, strict=True
+        ):
+            if stand_in is None:
+                alone[name] = (
+                    advised / meeting.turns if oblivious and layout.policy_regret else None
+                )
+            else:
+                solo = Meeting(results, stand_in, rival, side)
+                alone[name] = solo.score if solo.counts else None
+        found = regrets(
+            meeting.score, meeting.turns, books, alone, 1 if layout.is_cost_game else -1
+        )
+    else:
+        regret = meeting.score - CostEntry.read(meeting.entry(2)).best_cost / meeting.turns
+        found = Regrets(
+            score=meeting.score,
+            external_regret=regret,
+            policy_regret=regret if oblivious else None,
+            experts=[],
+        )
+    report = Regret(
+        learner=layout.names[learner],
+        opponent=layout.names[rival],
+        seat="column" if meeting.side else "row",
+        **dict(found),
+    )
+    if not layout.is_cost_game:
+        return report
+    looking_back = hindsight(results.schedule, learner, rival, CostEntry.read(meeting.entry(2)))
+    return CostRegret(**dict(report), **dict(looking_back))

@@ -1,0 +1,243 @@
+"""Queues, lists, cancels and deletes tournaments."""
+
+import secrets
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic_core import from_json
+from sqlalchemy import Connection, Row, delete, func, insert, select, update
+
+from app import limits
+from app.engine.readiness import engine_of
+from app.engine.schedule import Schedule
+from app.engine.setup import Setup
+from app.engine.tiling import Tile, tiles
+from app.errors import ConflictError, InvalidError, NotFoundError, TooManyError, at
+from app.schemas.tournaments import NewTournament, Progress, Status, Summary, Tournament
+from app.services import references
+from app.services.access import Caller, digest
+from app.storage import blobs, documents, queue
+from app.storage.database import Database, signal
+from app.storage.results import keep_schedule
+from app.storage.tables import batches, keys, now, tournaments
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A tournament that is ready to be stored. It is slow to make, so no transaction waits."""
+
+    id: str
+    schedule: Schedule
+    tiles: list[Tile]
+    summary: Summary
+    documents: dict[str, bytes]
+
+    @property
+    def seconds(self) -> float:
+        return sum(tile.seconds for tile in self.tiles)
+
+
+def plan(setup: Setup, game_name: str, name: str | None = None) -> Plan:
+    schedule = Schedule(setup)
+    summary = Summary(
+        name=name,
+        game=game_name,
+        game_kind=setup.game.kind,
+        player_count=len(setup.players),
+        opponent_count=len(setup.opponents) if setup.opponents else None,
+        turns=setup.turns if setup.prob_end else int(schedule.lengths[0]),
+        **setup.model_dump(include={"repetitions", "noise", "prob_end", "seed"}),
+    )
+    # Ids sort by age, and cannot be guessed.
+    new_id = f"{time.time_ns() // 1000:013x}{secrets.token_hex(5)}"
+    cut = tiles(schedule)
+    encoded = {"setup": blobs.encode(setup), "layout": blobs.encode(schedule.layout)}
+    return Plan(new_id, schedule, cut, summary, encoded)
+
+
+def create(
+    database: Database, caller: Caller, request: NewTournament, idempotency_key: str | None = None
+) -> Tournament:
+    game_name, game = references.game(database, request.game)
+    resolver = references.resolver(database)
+    rosters = {}
+    for field, roster in (("players", request.players), ("opponents", request.opponents)):
+        with at(field):
+            rosters[field] = roster and resolver.roster(roster)
+    # A drawn seed stays below 2⁵³, so that JavaScript reads it exactly.
+    seed = secrets.randbits(53) if request.seed is None else request.seed
+    fields = dict(request) | rosters | {"game": game, "seed": seed}
+    del fields["name"]
+    planned = plan(Setup(**fields), game_name, request.name)
+    planned.schedule.try_out_programs()
+
+    request_digest = idempotency_key and digest(request.model_dump_json())
+    with database.write() as connection:
+        queue.lock_owner(connection, caller.id)
+        tournament_id = idempotency_key and _repeated(
+            connection, caller, idempotency_key, request_digest
+        )
+        if not tournament_id:
+            _check_backlog(connection, caller, planned)
+            columns = {"idempotency_key": idempotency_key, "request_digest": request_digest}
+            tournament_id = enqueue(database, connection, planned, caller.id, **columns)
+        return _read(connection, tournament_id)
+
+
+def _repeated(
+    connection: Connection, caller: Caller, key: str, request_digest: str | None
+) -> str | None:
+    query = select(tournaments.c.id, tournaments.c.request_digest)
+    earlier = connection.execute(query.filter_by(owner_id=caller.id, idempotency_key=key)).first()
+    if earlier and earlier.request_digest != request_digest:
+        raise InvalidError("it was used before, for a different request", "Idempotency-Key")
+    return earlier.id if earlier else None
+
+
+def _check_backlog(connection: Connection, caller: Caller, planned: Plan) -> None:
+    if caller.role == "admin":
+        return
+    query = select(func.count(), func.coalesce(func.sum(tournaments.c.seconds), 0.0))
+    query = query.where(
+        tournaments.c.status.in_(queue.UNFINISHED), tournaments.c.owner_id == caller.id
+    )
+    count, seconds = connection.execute(query).one()
+    limits.QUEUED_TOURNAMENTS.check(count + 1, error=TooManyError)
+    limits.QUEUED_SECONDS.check(seconds + planned.seconds, error=TooManyError)
+
+
+def enqueue(
+    database: Database, connection: Connection, planned: Plan, owner_id: str, **columns: Any
+) -> str:
+    """Store a tournament and queue its first batches. The owner must be locked."""
+    seconds = planned.seconds
+    connection.execute(
+        insert(tournaments).values(
+            id=planned.id,
+            owner_id=owner_id,
+            status="queued",
+            summary=planned.summary.model_dump_json(),
+            engine=engine_of(planned.schedule),
+            seconds=seconds,
+            turns_total=sum(tile.turns for tile in planned.tiles),
+            batches_left=len(planned.tiles),
+            **columns,
+        )
+    )
+    for name, content in planned.documents.items():
+        documents.save(connection, planned.id, name, content)
+    rows = [
+        {
+            "tournament_id": planned.id,
+            "number": number,
+            "turns": tile.turns,
+            "lane": queue.lane_of(tile.seconds, seconds),
+            **{
+                f"{axis}_{end}": getattr(getattr(tile, f"{axis}s"), end)
+                for axis in ("row", "column", "repetition")
+                for end in ("start", "stop")
+            },
+        }
+        for number, tile in enumerate(planned.tiles)
+    ]
+    connection.execute(insert(batches), rows)
+    keep_schedule(planned.id, planned.schedule)
+    for lane in {row["lane"] for row in rows}:
+        queue.refill(database, connection, owner_id, lane)
+    return planned.id
+
+
+_IN_PLAY = (
+    select(func.coalesce(func.sum(batches.c.turns_done), 0))
+    .where(batches.c.tournament_id == tournaments.c.id, batches.c.state == "queued")
+    .scalar_subquery()
+)
+_PUBLIC = (
+    select(tournaments, keys.c.name.label("owner"), _IN_PLAY.label("turns_in_play"))
+    .join(keys)
+    .where(tournaments.c.contest_id.is_(None))
+)
+
+
+def _resource(row: Row[*tuple[Any, ...]]) -> Tournament:
+    progress = Progress(done=row.turns_done + row.turns_in_play, total=row.turns_total)
+    return Tournament(**from_json(row.summary), **row._mapping, progress=progress)
+
+
+def _row(connection: Connection, tournament_id: str) -> Row[*tuple[Any, ...]]:
+    row = connection.execute(_PUBLIC.where(tournaments.c.id == tournament_id)).first()
+    if row is None:
+        raise NotFoundError(f"there is no tournament {tournament_id!r}")
+    return row
+
+
+def _read(connection: Connection, tournament_id: str) -> Tournament:
+    return _resource(_row(connection, tournament_id))
+
+
+def get(database: Database, tournament_id: str) -> Tournament:
+    with database.read() as connection:
+        return _read(connection, tournament_id)
+
+
+def recent(
+    database: Database, status: Status | None, before: str | None, limit: int
+) -> list[Tournament]:
+    """Newest first."""
+    query = _PUBLIC.order_by(tournaments.c.id.desc()).limit(limit)
+    if status:
+        query = query.where(tournaments.c.status == status)
+    if before:
+        query = query.where(tournaments.c.id < before)
+    with database.read() as connection:
+        return [_resource(row) for row in connection.execute(query)]
+
+
+def end(
+    database: Database,
+    connection: Connection,
+    tournament_id: str,
+    status: Status,
+    error: str | None = None,
+) -> bool:
+    """Says whether it was still unfinished. Its place in the queue goes to its owner's others."""
+    owner_id = connection.scalar(select(tournaments.c.owner_id).filter_by(id=tournament_id))
+    if owner_id is None:
+        return False
+    queue.lock_owner(connection, owner_id)
+    unfinished = (
+        update(tournaments)
+        .filter_by(id=tournament_id)
+        .where(tournaments.c.status.in_(queue.UNFINISHED))
+    )
+    if not connection.execute(
+        unfinished.values(status=status, error=error, finished_at=now())
+    ).rowcount:
+        return False
+    open_batches = (
+        update(batches).filter_by(tournament_id=tournament_id).where(batches.c.state != "done")
+    )
+    lanes = connection.scalars(open_batches.values(state="done").returning(batches.c.lane))
+    for lane in set(lanes):
+        queue.refill(database, connection, owner_id, lane)
+    signal(connection, tournament_id)
+    return True
+
+
+def cancel(database: Database, caller: Caller, tournament_id: str) -> Tournament:
+    with database.write() as connection:
+        caller.must_control(_row(connection, tournament_id).owner_id, "this tournament")
+        end(database, connection, tournament_id, "cancelled")
+        tournament = _read(connection, tournament_id)
+    if tournament.status != "cancelled":
+        raise ConflictError(f"the tournament has already {tournament.status}")
+    return tournament
+
+
+def remove(database: Database, caller: Caller, tournament_id: str) -> None:
+    with database.write() as connection:
+        caller.must_control(_row(connection, tournament_id).owner_id, "this tournament")
+        end(database, connection, tournament_id, "cancelled")
+        connection.execute(delete(tournaments).filter_by(id=tournament_id))
+    database.give_back_space()

@@ -1,0 +1,1 @@
+"""Background workers, on DBOS."""
