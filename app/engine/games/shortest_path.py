@@ -86,7 +86,9 @@ class ShortestPath(CostGame):
         """That many loopless paths, or all that there are: by length, or else by their edges."""
         if count not in self._shortest:
             # The limit is on all that a tournament's learners ask for.
-            PATH_SEARCH.check((count + sum(self._shortest)) * len(self.nodes) * len(self.edges))
+            # Even among few nodes, each path found costs memory for all the parallel edges.
+            nodes = max(len(self.nodes), 100)
+            PATH_SEARCH.check((count + sum(self._shortest)) * nodes * len(self.edges))
             lengths = np.array(self.lengths or np.ones(len(self.edges)))
             self._shortest[count] = shortest_paths(self.graph, lengths, count)
         return self._shortest[count]
