@@ -1,5 +1,6 @@
 """Strategies that follow a fixed rule."""
 
+from app.engine.strategies.alternate import Alternate
 from app.engine.strategies.automaton import Automaton
 from app.engine.strategies.constant import Constant
 from app.engine.strategies.cycle import Cycle
@@ -20,6 +21,7 @@ KINDS = (
     Cycle,
     Automaton,
     Imitate,
+    Alternate,
     MemoryOne,
     ZeroDeterminant,
     Lookup,

@@ -39,3 +39,8 @@ def friendly_outcome(role: Role) -> tuple[int, int]:
         for names in (role.actions, role.their_actions)
     )
     return mine, theirs
+
+
+def first_action(start: Choice | None, role: Role) -> Lottery:
+    with at("start"):
+        return friendly_outcome(role)[0] if start is None else mixed(start, role)

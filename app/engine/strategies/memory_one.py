@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 from app import limits
 from app.engine.fields import Choice, Probability
 from app.engine.role import Role
-from app.engine.strategies.choices import friendly_outcome, mixed
+from app.engine.strategies.choices import first_action, friendly_outcome
 from app.engine.strategies.patterns import Recall
 from app.engine.strategies.tabular import Lottery, Rules, Tabular, chances
 from app.errors import InvalidError, at
@@ -73,7 +73,6 @@ def _rules(
     role: Role, start: Choice | None, replies: list[Lottery], targets: list[int], sees_own: bool
 ) -> Rules:
     # A state is a reply, not a drawn action, so that the history tells an analysis the state.
-    with at("start"):
-        first = friendly_outcome(role)[0] if start is None else mixed(start, role)
+    first = first_action(start, role)
     plays = replies if first in replies else [*replies, first]
     return Rules(plays.index(first), plays, [targets] * len(plays), sees_own, sees_theirs=True)

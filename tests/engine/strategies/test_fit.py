@@ -13,6 +13,7 @@ from tests.replies import build
         {"kind": "lookup", "table": {"*": "C"}},
         {"kind": "zero_determinant"},
         {"kind": "discounted_frequency"},
+        {"kind": "alternate"},
         {"kind": "gradual"},
         {"kind": "patient"},
         {"kind": "secret_opening"},
@@ -20,6 +21,6 @@ from tests.replies import build
     ],
     ids=lambda fields: fields["kind"],
 )
-def test_a_kind_that_watches_the_opponent_refuses_a_cost_game(fields):
+def test_a_kind_that_watches_the_play_refuses_a_cost_game(fields):
     with pytest.raises(InvalidError, match="plays only matrix games"):
         build(fields, ExpertCosts(actions=["C", "D"]))

@@ -1,0 +1,24 @@
+from typing import Literal
+
+from app.engine.fields import Choice
+from app.engine.role import Role
+from app.engine.strategies.choices import first_action
+from app.engine.strategies.tabular import Rules, Tabular
+
+
+class Alternate(Tabular):
+    """Plays the action after the one that it last played, in the game's order.
+
+    Unlike a cycle, it goes on from what was really played, as Axelrod-Python's Alternator does.
+    """
+
+    kind: Literal["alternate"] = "alternate"
+    start: Choice | None = None
+    """The first action. Left out, it is the cooperative one, or else the game's first."""
+
+    def rules(self, role: Role) -> Rules:
+        role.matrix()
+        count = len(role.actions)
+        following = [(action + 1) % count for action in range(count)]
+        start = first_action(self.start, role)
+        return Rules(start, range(count), [following] * count, sees_own=True)
