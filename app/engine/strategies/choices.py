@@ -1,6 +1,7 @@
 """Ways of naming actions that several kinds share."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Annotated
 
 from pydantic import Field
@@ -16,10 +17,16 @@ Actions = Annotated[list[Name], Field(max_length=limits.STATES.most)]
 Choices = Annotated[list[Choice], Field(max_length=limits.STATES.most)]
 
 
+@cache
+def _uniform(actions: int) -> Lottery:
+    # One object for every `*`, so that a table lays it out once.
+    return chances(dict.fromkeys(range(actions), 1.0))
+
+
 def mixed(choice: Choice, role: Role) -> Lottery:
     """An action, a distribution over actions, or `*` for all of them alike."""
     if choice == "*" and role.actions:
-        return chances(dict.fromkeys(range(len(role.actions)), 1.0))
+        return _uniform(len(role.actions))
     return lottery(choice, role.action)
 
 

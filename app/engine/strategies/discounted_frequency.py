@@ -30,6 +30,8 @@ class Frequencies(State):
     scores: Floats
     recent: Ints
     """The opponent's actions in the window, as a ring. Empty if there is no window."""
+    in_window: Ints
+    """How often each of its actions is in the ring."""
     slot: int = 0
     faded: float
     """What an action still weighs when it leaves the window."""
@@ -42,8 +44,12 @@ def _count(me: Frequencies, seat: Seat) -> None:
         kept = tau[action] * me.beta if tau[action] > FORGOTTEN else 0.0
         tau[action] = kept + (action == seat.theirs)
     if len(recent):
+        me.in_window[seat.theirs] += 1
         if seat.turn > len(recent):
-            tau[recent[me.slot]] -= me.faded
+            oldest = recent[me.slot]
+            me.in_window[oldest] -= 1
+            # Subtraction alone would leave a trace of rounding, which could settle a tie.
+            tau[oldest] = tau[oldest] - me.faded if me.in_window[oldest] else 0.0
         recent[me.slot] = seat.theirs
         me.slot = me.slot + 1 if me.slot + 1 < len(recent) else 0
 
@@ -133,6 +139,7 @@ class DiscountedFrequency(Strategy):
             tau=np.zeros(theirs),
             scores=np.zeros(mine),
             recent=np.zeros(self.window or 0, np.int64),
+            in_window=np.zeros(theirs, np.int64),
             faded=self.beta ** (self.window or 0),
         )
         cost = 8 + weights.size

@@ -5,10 +5,11 @@ import numpy as np
 
 from app.engine.role import Role
 from app.engine.strategies.tabular import Lottery, Rules, Tabular, chances
-from app.errors import InvalidError
+from app.engine.structs import Floats
 
-# The solver refuses huge coefficients. A payoff this far from the value acts as any further one.
-FARTHEST = 1e9
+# The solver is unsteady on payoffs of very different sizes, so those far from the value are
+# clipped. How far is best varies, and what each answer secures is easy to check.
+CLIPS = (1e12, 1e9, 1e6)
 
 
 class Maximin(Tabular):
@@ -29,23 +30,31 @@ class Maximin(Tabular):
 def _solve(payoff_bytes: bytes, actions: int) -> Lottery:
     payoffs = np.frombuffer(payoff_bytes).reshape(actions, -1)
     floor, ceiling = payoffs.min(axis=1).max(), payoffs.max(axis=0).min()
-    if floor == ceiling:
-        return int(payoffs.min(axis=1).argmax())
+    # The value lies between these two, so their gap is the scale that the tolerances must fit.
+    gains, gap = payoffs - floor, ceiling - floor
+    mixes = [np.eye(actions)[payoffs.min(axis=1).argmax()]]
+    for clip in CLIPS if gap else ():
+        mixes += _linear_program(np.clip(gains, -clip * gap, clip * gap) / gap)
+        if np.abs(gains).max() <= CLIPS[-1] * gap and len(mixes) > 1:
+            break
+    best = max(mixes, key=lambda mix: (mix[:, None] * gains).sum(axis=0).min())
+    return chances(dict(enumerate(best.tolist())))
 
+
+def _linear_program(payoffs: Floats) -> list[Floats]:
+    """The maximin mix, or nothing if the solver gives up."""
     from scipy.optimize import linprog  # Slow to import, and few tournaments need it.
 
-    # The value lies between these two, so their gap is the scale that the tolerances must fit.
-    gap = ceiling - floor
-    scaled = np.clip(payoffs - floor, -FARTHEST * gap, FARTHEST * gap) / gap
-    replies = scaled.shape[1]
+    actions, replies = payoffs.shape
     solution = linprog(
         c=np.append(np.zeros(actions), -1),
-        A_ub=np.column_stack([-scaled.T, np.ones(replies)]),
+        A_ub=np.column_stack([-payoffs.T, np.ones(replies)]),
         b_ub=np.zeros(replies),
         A_eq=[np.append(np.ones(actions), 0)],
         b_eq=[1],
         bounds=(0, None),
     )
     if solution.x is None:
-        raise InvalidError(f"the game's linear program could not be solved: {solution.message}")
-    return chances(dict(enumerate(solution.x[:actions].tolist())))
+        return []
+    mix = np.maximum(solution.x[:actions], 0)
+    return [mix / mix.sum()]

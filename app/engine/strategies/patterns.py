@@ -1,7 +1,7 @@
 """Tables whose keys are recent actions, joined by commas, with `*` for any action."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,13 +38,14 @@ class Recall:
         chosen = np.full(shape, MISSING, np.int64)
         limits.TRANSITIONS.check(sum(chosen[region].size for region in regions.values()))
         stars = np.full(shape, math.inf)
-        numbers: dict[str, int] = {}
+        numbers: dict[Hashable, int] = {}
         replies: list[Lottery] = []
         for key in sorted(table, key=lambda key: (regions[key].count(slice(None)), key)):
             region, vagueness = regions[key], regions[key].count(slice(None))
             with at(key):
                 reply = mixed(table[key], self.role)
-                number = numbers.setdefault(repr(reply), len(replies))
+                frozen = reply if isinstance(reply, int) else (*reply, *reply.values())
+                number = numbers.setdefault(frozen, len(replies))
                 if np.any((stars[region] == vagueness) & (chosen[region] != number)):
                     raise InvalidError(
                         "a key with as many '*' gives another reply to some of the same "

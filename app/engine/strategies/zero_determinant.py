@@ -49,22 +49,24 @@ class ZeroDeterminant(Tabular):
         outcomes = four_outcomes(role)
         mine, theirs = np.array([role.matrix()[outcome] for outcome in outcomes]).T
         pulls = self._pulls(mine, theirs)
-        largest = 1 / np.abs(pulls).max()
-        if self.phi is not None and self.phi > largest * (1 + ROUNDING):
-            raise InvalidError(f"with this slope and baseline it is at most {largest:.12g}", "phi")
-        share = self.phi / largest if self.phi else self.strength or 0.5
+        strongest = float(np.abs(pulls).max())
+        share = self.phi * strongest if self.phi else self.strength or 0.5
+        if share > 1 + ROUNDING:
+            raise InvalidError(
+                f"with this slope and baseline it is at most {1 / strongest:.14g}", "phi"
+            )
         share = 1.0 if share > 1 - ROUNDING else share
-        vector = REPEAT + share * (pulls / np.abs(pulls).max())
+        vector = REPEAT + share * (pulls / strongest)
         return four_vector_rules(role, self.start, outcomes, vector.tolist())
 
     def _pulls(self, mine: Floats, theirs: Floats) -> Floats:
-        """How each outcome moves the chance of C away from repeating, per unit of phi.
+        """How far each outcome moves the chance of C away from repeating, per unit of phi.
 
         The relation holds at an outcome when the baseline is that outcome's mark. So a baseline
         is feasible when it separates the marks after its own C from those after its own D.
         """
         marks = mine + (theirs - mine) / (1 - self.slope)
-        slack = ROUNDING * np.abs(marks).max()
+        slack = ROUNDING * max(np.abs(mine).max(), np.abs(theirs).max())
         sign = 1 if marks[:2].sum() >= marks[2:].sum() else -1
         below, above = (marks[2:], marks[:2])[::sign]
         low, high = below.max(), above.min()
@@ -76,13 +78,14 @@ class ZeroDeterminant(Tabular):
             baseline = self.baseline
         else:
             raise InvalidError(
-                f"with this slope it must be from {low:.12g} to {high:.12g}", "baseline"
+                f"with this slope it must be from {low:.14g} to {high:.14g}", "baseline"
             )
         # An exact zero keeps a sure reply sure, which decides what is recurrent.
         gaps = np.where(np.abs(baseline - marks) <= slack, 0.0, baseline - marks)
-        if not gaps.any():
+        pulls: Floats = sign * (1 - self.slope) * gaps
+        if not pulls.any():
             raise InvalidError("the payoffs differ too little to enforce anything")
-        return sign * (1 - self.slope) * gaps
+        return pulls
 
 
 def _slopes(mine: Floats, theirs: Floats) -> str:
@@ -99,7 +102,7 @@ def _slopes(mine: Floats, theirs: Floats) -> str:
             elif cost > 0:
                 low = np.inf
         if low < high:
-            ranges.append(f"from {low + 0:.12g} to {high + 0:.12g}")
+            ranges.append(f"from {low + 0:.14g} to {high + 0:.14g}")
     if not ranges:
         return "this game has no range of zero-determinant strategies for this seat"
     return f"in this game the slope must be {' or '.join(ranges)}"

@@ -38,6 +38,12 @@ def test_it_plays_a_best_response_to_tau(beta, window):
     assert mine == expected
 
 
+@pytest.mark.parametrize("beta", [0.1, 0.7, 0.9, 0.99])
+def test_what_leaves_the_window_leaves_no_trace(beta):
+    strategy = frequency(beta=beta, window=5, weights={"D": {"D": 1}})
+    assert replies(strategy, "DDD" + "C" * 8) == "C" + "D" * 7 + "CCC"
+
+
 def test_chances_in_proportion():
     strategy = frequency(beta=1, weights=OWN_COUNT, choose="proportional")
     played = replies(strategy, "CCCD" * 5000)

@@ -41,6 +41,15 @@ def test_both_seats_of_a_zero_sum_game_agree_on_its_value():
         assert secured == pytest.approx(conceded, rel=1e-5, abs=1e-7)
 
 
+def test_payoffs_of_wildly_different_sizes_are_solved_to_within_the_largest():
+    random = np.random.default_rng(2)
+    for _ in range(100):
+        payoffs = random.normal(size=(5, 5)) * 10.0 ** random.integers(-17, 18, (5, 5))
+        game = game_of(payoffs)
+        secured, conceded = (mix(game, 0) @ payoffs).min(), (payoffs @ mix(game, 1)).max()
+        assert conceded - secured <= 1e-6 * np.abs(payoffs).max()
+
+
 def test_it_cannot_be_exploited():
     duel = Duel(MAXIMIN, {"kind": "discounted_frequency"}, game_of(LOPSIDED), turns=200_000)
     assert duel.per_turn[0, 0] == pytest.approx(0, abs=0.02)
