@@ -55,5 +55,6 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=limits.BODY_BYTES.most)
     app.add_middleware(AnnouncedSizeLimit)
     app.include_router(api.router)
+    app.include_router(api.open_router)
     app.include_router(health.router)
     return app

@@ -222,6 +222,7 @@ def end(
     for lane in set(lanes):
         queue.refill(database, connection, owner_id, lane)
     signal(connection, tournament_id)
+    signal(connection, queue.STEWARD)
     return True
 
 

@@ -12,6 +12,8 @@ WORKFLOW = "play_batch"
 # DBOS would otherwise hash the code, and an upgrade would strand the work that was queued.
 APPLICATION_VERSION = "1"
 UNFINISHED = ("queued", "running")
+# The topic that says a contest may have a step to take.
+STEWARD = "steward"
 
 # Each lane has its own threads in a worker, so no batch waits behind one of a slower lane.
 QUICK, REGULAR, LONG = LANES = ("quick", "regular", "long")

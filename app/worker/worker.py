@@ -14,6 +14,7 @@ from app.engine.readiness import warm_up
 from app.services.batches import AbandonedError, Attempt
 from app.storage import queue
 from app.storage.database import APPLICATION, Database
+from app.worker.contests import stewarding
 from app.worker.upkeep import Upkeep, record_failure
 
 log = logging.getLogger(__name__)
@@ -47,6 +48,7 @@ class Worker:
         warm_up()
         with ExitStack() as stack:
             self._launch(stack)
+            stack.enter_context(stewarding(self.database))
             self.ready.set()
             while True:
                 try:
