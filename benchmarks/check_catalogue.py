@@ -23,7 +23,7 @@ from app.engine.seat import Seat
 from app.engine.structs import layout, pack
 
 GAME = GAMES["prisoners-dilemma"].definition
-STEP = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64)
+STEP = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 2, *[ctypes.c_int64] * 3)
 TURN, COUNTER, MINE, THEIRS = (
     layout(Seat)[field].word for field in ("turn", "counter", "mine", "theirs")
 )
@@ -45,7 +45,7 @@ def cooperations(blueprint, history, replays):
         seat[COUNTER] = key_of(f"{history}{replay}")
         for turn, (mine, theirs) in enumerate(history):
             seat[TURN] = turn
-            counts[turn] += step(*addresses, turn > 0) == 0
+            counts[turn] += step(*addresses, turn > 0, seat[MINE], seat[THEIRS]) == 0
             seat[MINE], seat[THEIRS] = mine == "D", theirs == "D"
     return counts
 
