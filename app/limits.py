@@ -21,6 +21,8 @@ class Limit:
 
 
 BODY_BYTES = Limit(32 * 2**20, "bytes in a request")
+BODY_VALUES = Limit(5_000_000, "values in a JSON body")
+BODY_CONTAINERS = Limit(1_200_000, "arrays and objects in a JSON body")
 NAME_LENGTH = Limit(200, "characters in a name")
 MAGNITUDE = Limit(10**18, "for the size of a payoff or a cost")
 
@@ -49,5 +51,11 @@ HISTORY_BYTES = Limit(16 * 2**30, "bytes of uncompressed history in a tournament
 
 QUEUED_TOURNAMENTS = Limit(100, "unfinished tournaments for one key")
 QUEUED_SECONDS = Limit(8 * 3600, "estimated processor seconds queued by one key")
+
+STREAMS = Limit(4_000, "open streams and waiting requests")
+STREAMS_PER_ADDRESS = Limit(1_000, "open streams and waiting requests from one address")
+WRITES_A_MINUTE = Limit(600, "writes a minute for one key or address")
+READS_A_MINUTE = Limit(6_000, "reads a minute for one key")
+KEYLESS_READS_A_MINUTE = Limit(120_000, "reads a minute from one address without a key")
 
 ANALYSIS_SIZE = Limit(5_000_000, "transitions in an analysis")

@@ -1,12 +1,15 @@
 """Runs the server, or a worker alone, until it is told to stop."""
 
-import logging
+import gc
 import signal
+import sys
 import threading
+from pathlib import Path
 from types import FrameType
 
 import uvicorn
 
+from app import logs
 from app.server import create_app
 from app.settings import Settings
 from app.storage.database import Database
@@ -14,30 +17,54 @@ from app.storage.migrate import migrate
 from app.worker.worker import Worker
 
 DRAIN_SECONDS = 3
+OPEN_FILES = 10_000
+
+
+def _prepare(settings: Settings) -> None:
+    logs.configure(settings.log_level)
+    # A thread that leaves a kernel would otherwise wait 5 ms for one that is running Python.
+    sys.setswitchinterval(0.001)
+    # What was imported lives for ever, and looking through it makes every full collection slow.
+    gc.freeze()
+    if sys.platform != "win32":
+        import resource
+
+        # The usual 1,024 is fewer than the streams that may be open.
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
 class Server(uvicorn.Server):
     def __init__(self, settings: Settings, host: str, port: int) -> None:
-        logging.basicConfig(level=settings.log_level.upper())
+        _prepare(settings)
         self.app = create_app(settings)
-        super().__init__(
-            uvicorn.Config(
-                self.app, host, port, log_config=None, timeout_graceful_shutdown=DRAIN_SECONDS
-            )
+        config = uvicorn.Config(
+            self.app,
+            host,
+            port,
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=DRAIN_SECONDS,
         )
+        super().__init__(config)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """Ends every stream and wait at once. A stop that was asked for exits with status 0."""
         self.app.state.database.signals.closing = True
-        super().handle_exit(sig, frame)
+        self.force_exit, self.should_exit = self.should_exit, True
 
 
-def work(settings: Settings) -> None:
-    logging.basicConfig(level=settings.log_level.upper())
-    database = Database(settings.url())
-    migrate(database)
-    worker, told_to_stop = Worker(database, max(settings.workers, 1)), threading.Event()
+def work(settings: Settings, heartbeat_file: Path | None = None) -> None:
+    _prepare(settings)
+    told_to_stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: told_to_stop.set())
+    database = Database(settings.url())
+    migrate(database)
+    worker = Worker(database, max(settings.workers, 1), heartbeat_file)
     worker.start()
     told_to_stop.wait()
     worker.stop()

@@ -1,18 +1,16 @@
 """The API, the pages and a worker, in one process."""
 
-import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
 from fastapi.concurrency import run_in_threadpool
 from fastapi_offline import FastAPIOffline
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
-from app import __version__, api, limits
-from app.api import health, problems
-from app.api.body_limit import AnnouncedSizeLimit
-from app.engine.readiness import warm_up
+from app import __version__, api
+from app.api import health, metrics, problems
+from app.api.guards import BodyLimit, StreamLimit
+from app.api.observing import Observing
 from app.settings import Settings
 from app.storage.database import Database
 from app.storage.migrate import migrate
@@ -22,21 +20,13 @@ from app.worker.worker import Worker
 def create_app(settings: Settings) -> FastAPI:
     database = Database(settings.url())
     migrate(database)
-    worker = Worker(database, settings.workers) if settings.workers else None
-
-    def only_warm_up() -> None:
-        warm_up()
-        app.state.ready.set()
+    worker = Worker(database, settings.workers)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        if worker:
-            worker.start()
-        else:
-            threading.Thread(target=only_warm_up, daemon=True).start()
+        worker.start()
         yield
-        if worker:
-            await run_in_threadpool(worker.stop)
+        await run_in_threadpool(worker.stop)
         database.close()
 
     app = FastAPIOffline(
@@ -50,11 +40,12 @@ def create_app(settings: Settings) -> FastAPI:
     )
     app.state.settings, app.state.database = settings, database
     app.state.admin_key = settings.ensure_admin_key()
-    app.state.ready = worker.ready if worker else threading.Event()
+    app.state.ready = worker.ready
     problems.install(app)
-    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=limits.BODY_BYTES.most)
-    app.add_middleware(AnnouncedSizeLimit)
+    for middleware in (BodyLimit, StreamLimit, Observing):
+        app.add_middleware(middleware)
     app.include_router(api.router)
     app.include_router(api.open_router)
     app.include_router(health.router)
+    app.include_router(metrics.router)
     return app

@@ -37,7 +37,7 @@ def ask_axelrod(python, *names):
 
 def cooperations(blueprint, history, replays):
     """On each turn of a forced history, in how many replays the kernel meant to cooperate."""
-    step, fresh, board = STEP(blueprint.step.address), blueprint.linked(), GAME.board(0.0)
+    step, fresh, board = STEP(blueprint.step.load()), blueprint.linked(), GAME.board(0.0)
     counts = np.zeros(len(history), int)
     for replay in range(replays):
         state, seat = fresh.copy(), pack(board.row)

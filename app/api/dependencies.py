@@ -6,6 +6,7 @@ from fastapi import Depends, Header, Path, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from app.api import rates
 from app.errors import UnauthorizedError
 from app.schemas.common import STORABLE
 from app.services import results
@@ -29,10 +30,13 @@ async def _caller(
     database: Db,
     credentials: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
 ) -> Caller | None:
-    if credentials is None:
-        return None
-    admin_key = request.app.state.admin_key
-    return await run_in_threadpool(identify, database, admin_key, credentials.credentials)
+    caller, admin_key = None, request.app.state.admin_key
+    try:
+        if credentials:
+            caller = await run_in_threadpool(identify, database, admin_key, credentials.credentials)
+    finally:
+        rates.count(request, caller)
+    return caller
 
 
 async def _writer(caller: Annotated[Caller | None, Depends(_caller)]) -> Caller:

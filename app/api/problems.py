@@ -7,12 +7,11 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from sqlalchemy import exc
 from starlette.exceptions import HTTPException
 
-from app import limits
 from app.errors import ArenaError, InvalidError, UnavailableError
 from app.schemas.common import FieldProblem, Problem
+from app.storage.database import OUTAGES
 
 log = logging.getLogger(__name__)
 
@@ -92,20 +91,14 @@ def _invalid(_: Request, invalid: RequestValidationError) -> Response:
     return respond(*errors)
 
 
-def _with_status(status: int, cause: str) -> ArenaError:
+def refusal(status: int, cause: str, headers: Mapping[str, str] | None = None) -> Response:
     error = ArenaError(cause)
     error.status = status
-    return error
-
-
-def too_large() -> Response:
-    return respond(_with_status(413, f"the body is past {limits.BODY_BYTES}"))
+    return respond(error, headers=headers)
 
 
 def _http(_: Request, error: HTTPException) -> Response:
-    if error.status_code == 413:
-        return too_large()
-    return respond(_with_status(error.status_code, error.detail), headers=error.headers)
+    return refusal(error.status_code, error.detail, error.headers)
 
 
 def _unavailable(_: Request, error: Exception) -> Response:
@@ -117,6 +110,6 @@ def install(app: FastAPI) -> None:
     app.exception_handler(ArenaError)(lambda _, error: respond(error))
     app.exception_handler(RequestValidationError)(_invalid)
     app.exception_handler(HTTPException)(_http)
-    for outage in (exc.OperationalError, exc.InterfaceError, exc.TimeoutError):
+    for outage in OUTAGES:
         app.exception_handler(outage)(_unavailable)
-    app.exception_handler(Exception)(lambda *_: respond(_with_status(500, "see the server's log")))
+    app.exception_handler(Exception)(lambda *_: refusal(500, "see the server's log"))

@@ -1,5 +1,8 @@
 """Commands that run the service."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 commands = typer.Typer()
@@ -15,9 +18,21 @@ def serve(host: str = "127.0.0.1", port: int = 8000) -> None:
 
 
 @commands.command()
-def worker() -> None:
+def worker(
+    heartbeat_file: Annotated[
+        Path | None, typer.Option(help="Touched every few seconds while the worker is healthy.")
+    ] = None,
+) -> None:
     """Play tournaments, beside any number of other processes on one Postgres."""
     from app.processes import work
     from app.settings import Settings
 
-    work(Settings())
+    work(Settings(), heartbeat_file)
+
+
+@commands.command()
+def prepare() -> None:
+    """Compile the engine and the sandbox now, instead of at the first start."""
+    from app.engine.readiness import warm_up
+
+    warm_up()

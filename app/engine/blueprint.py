@@ -51,7 +51,7 @@ class Blueprint:
     def linked(self) -> Ints:
         block = self.block.copy()
         for start, part in self.parts():
-            block[start] = part.step.address
+            block[start] = part.step.load()
         return block
 
 

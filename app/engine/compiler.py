@@ -3,6 +3,7 @@
 import ctypes
 import hashlib
 import os
+import sys
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -22,9 +23,11 @@ OPTIONS = {"_nrt": False, "error_model": "numpy", "forceinline": True}
 
 def _cache_folder() -> Path:
     # numba does not notice a change to a callee in another file, so any change gets a new folder.
-    digest = hashlib.sha256(repr(numba.config.BOUNDSCHECK).encode())
+    digest = hashlib.sha256(
+        f"{sys.version} {numba.__version__} {numba.config.BOUNDSCHECK}".encode()
+    )
     for path in sorted(Path(__file__).parent.rglob("*.py")):
-        digest.update(path.read_bytes())
+        digest.update(f"{path} {path.stat().st_mtime}".encode() + path.read_bytes())
     root = os.environ.get("ARENA_CACHE_DIR") or platformdirs.user_cache_dir("expert-arena")
     return Path(root, "kernels", digest.hexdigest()[:16])
 
@@ -44,7 +47,7 @@ class Kernel:
     every: ClassVar[list["Kernel"]] = []
 
     def __init__(self, function: Callable[..., int]) -> None:
-        self.function = function
+        self.function, self.name = function, f"{function.__module__}.{function.__name__}"
         self.every.append(self)
 
     @cached_property
@@ -54,13 +57,13 @@ class Kernel:
         numba.config.CACHE_DIR = str(CACHE_FOLDER)
         return numba.cfunc(result(*arguments), cache=True, **OPTIONS)(self.function)
 
-    @cached_property
-    def address(self) -> int:
+    def load(self) -> int:
+        """Its address, once it is compiled or read from the cache."""
         return int(self._compiled.address)
 
     def __call__(self, block: Ints) -> int:
         """Run a kernel of one struct on its block. ctypes releases the GIL meanwhile."""
-        return int(_OF_ONE_STRUCT(self.address)(block.ctypes.data))
+        return int(_OF_ONE_STRUCT(self.load())(block.ctypes.data))
 
 
 _OF_ONE_STRUCT = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)

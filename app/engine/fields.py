@@ -12,14 +12,41 @@ from pydantic import (
     ConfigDict,
     Discriminator,
     Field,
+    GetCoreSchemaHandler,
     Tag,
+    model_validator,
 )
 
 from app import limits
 
+MOST_FIELDS = 100
+
+
+def _stop_at_first_error(schema: Any) -> None:
+    if isinstance(schema, dict) and schema.get("type") in ("list", "dict"):
+        schema["fail_fast"] = True
+    if isinstance(schema, dict | list | tuple):
+        for part in schema.values() if isinstance(schema, dict) else schema:
+            _stop_at_first_error(part)
+
 
 class Model(BaseModel):
+    """Finds only a few errors in any input: listing a million would take gigabytes."""
+
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> Any:
+        schema = handler(source)
+        _stop_at_first_error(schema)
+        return schema
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_few_fields(cls, given: Any) -> Any:
+        if isinstance(given, dict) and len(given) > MOST_FIELDS:
+            raise ValueError(f"there are {len(given):,} fields, most of which do not exist")
+        return given
 
 
 def _not_a_lookalike(value: Any) -> Any:

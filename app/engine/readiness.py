@@ -1,25 +1,52 @@
 """What a process does before it plays, and how it tells whether another plays as it does."""
 
-from concurrent.futures import ThreadPoolExecutor
+import multiprocessing
+import os
+import signal
 
-from app.engine import play, sandbox
-from app.engine.compiler import Kernel
+from filelock import FileLock
+
+from app.engine import loop, sandbox
+from app.engine.compiler import CACHE_FOLDER, Kernel
 from app.engine.schedule import Schedule
 from app.engine.setup import ENGINE_VERSION
 
-__all__ = ["engine_of", "play", "warm_up"]
+MOST_COMPILERS = 4
+
+
+def _kernels() -> list[Kernel]:
+    """In the same order in every process, and the slowest to compile first."""
+    return sorted(Kernel.every, key=lambda each: (each is not loop.advance, each.name))
+
+
+def _compile(task: int) -> None:
+    if task < 0:
+        sandbox.warm_up()
+    else:
+        _kernels()[task].load()
 
 
 def warm_up() -> None:
-    """Load every kernel and the sandbox from the cache, or compile them into it."""
-    with ThreadPoolExecutor() as pool:
-        building = pool.submit(sandbox.warm_up)
-        for kernel in Kernel.every:
-            assert kernel.address
-        building.result()
+    """Load every kernel and the sandbox from the cache, which the first start fills."""
+    CACHE_FOLDER.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with FileLock(CACHE_FOLDER / "lock"):
+        if not (filled := CACHE_FOLDER / "filled").exists():
+            # Other processes use every core, and take the compilers' memory with them.
+            processes = min(os.cpu_count() or 1, MOST_COMPILERS)
+            ignore_interrupts = signal.signal, (signal.SIGINT, signal.SIG_IGN)
+            with multiprocessing.get_context("spawn").Pool(processes, *ignore_interrupts) as pool:
+                pool.map(_compile, range(-1, len(Kernel.every)), chunksize=1)
+            filled.touch()
+    sandbox.warm_up()
+    for kernel in Kernel.every:
+        kernel.load()
+
+
+def engines() -> tuple[str, str]:
+    """How this process plays: without programs, and with them."""
+    return str(ENGINE_VERSION), f"{ENGINE_VERSION}+{sandbox.fingerprint()}"
 
 
 def engine_of(schedule: Schedule) -> str:
     """Equal in two processes when they would play this schedule alike."""
-    has_programs = any(side.program_counts.any() for side in schedule.sides)
-    return f"{ENGINE_VERSION}+{sandbox.fingerprint()}" if has_programs else str(ENGINE_VERSION)
+    return engines()[any(side.program_counts.any() for side in schedule.sides)]

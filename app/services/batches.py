@@ -16,10 +16,11 @@ from app.engine.play import Play
 from app.engine.readiness import engine_of
 from app.engine.tiling import Tile
 from app.services.tournaments import end
+from app.services.upgrades import start_over
 from app.storage import blobs, documents, queue
 from app.storage.database import Database, signal
 from app.storage.results import Results
-from app.storage.tables import batches, chunks, scores, tournaments
+from app.storage.tables import batches, chunks, keys, scores, tournaments
 
 FLUSH_SECONDS, FLUSH_BYTES = 0.4, 8 * 2**20
 
@@ -69,7 +70,9 @@ class Attempt:
     def _play(self) -> bytes:
         batch, schedule = self.batch, self.results.schedule
         if engine_of(schedule) != self.tournament.engine:
-            raise RuntimeError("it was begun by a release that plays differently: create it again")
+            begun_on = self.tournament.engine
+            start_over(self.database, self.tournament_id, begun_on, engine_of(schedule))
+            raise AbandonedError
         tile = Tile(
             range(batch.row_start, batch.row_stop),
             range(batch.column_start, batch.column_stop),
@@ -107,7 +110,9 @@ class Attempt:
             with self.database.write() as connection:
                 self._write(connection, turns_done=self.batch.turns)
         with self.database.write() as connection:
-            queue.lock_owner(connection, self.tournament.owner_id)
+            # This is also the owner's lock.
+            owner = update(keys).filter_by(id=self.tournament.owner_id)
+            connection.execute(owner.values(turns_played=keys.c.turns_played + self.batch.turns))
             counted = (
                 update(tournaments)
                 .filter_by(id=self.tournament_id)
@@ -131,6 +136,8 @@ class Attempt:
             "payoffs": blobs.encode(None, {"means": mean_payoffs(layout, read())}),
         }
         with self.database.write() as connection:
-            if end(self.database, connection, self.tournament_id, "finished"):
-                for name, content in reports.items():
-                    documents.save(connection, self.tournament_id, name, content)
+            queue.lock_owner(connection, self.tournament.owner_id)
+            self._write(connection, turns_done=0)
+            for name, content in reports.items():
+                documents.save(connection, self.tournament_id, name, content)
+            end(self.database, connection, self.tournament_id, "finished")

@@ -12,6 +12,18 @@ from app.schemas.definitions import Stored
 
 Collection = Literal["game", "strategy"]
 
+# Outside clients rely on these, so nothing stored may take their place.
+FIXED_NAMES = {
+    *GAMES,
+    "always-cooperate",
+    "always-defect",
+    "tit-for-tat",
+    "grudger",
+    "alternator",
+    "win-stay-lose-shift",
+    "random",
+}
+
 
 def written(definition: BaseModel) -> dict[str, Any]:
     """A definition as its author wrote it."""

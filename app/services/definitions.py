@@ -120,7 +120,7 @@ def create(
 ) -> Stored:
     built_in = built_ins.by_fold(collection).get(fold(name))
     # Such a name would change what everyone else means by it, which is an admin's decision.
-    if built_in and (built_in.name == name or caller.role != "admin"):
+    if built_in and (caller.role != "admin" or name in built_ins.FIXED_NAMES):
         raise ConflictError(f"{name!r} names the built-in {collection} {built_in.name!r}", "name")
     with database.write() as connection:
         if not _insert(connection, collection, name, 1, caller.id, definition, description):

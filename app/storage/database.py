@@ -9,13 +9,15 @@ from typing import Any
 
 import sqlalchemy
 from dbos import DBOSClient, DBOSPortableJSONSerializer
-from sqlalchemy import Connection, Table, event
+from sqlalchemy import Connection, Table, event, exc
 from sqlalchemy.dialects import postgresql, sqlite
 
 from app.storage.signals import Signals
 
 APPLICATION = "expert-arena"
 BUSY_SECONDS = 30
+# What a database that is down, full or overloaded raises. Trying again later can succeed.
+OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
 
 
 class Database:
@@ -23,19 +25,23 @@ class Database:
         self.url = sqlalchemy.make_url(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.signals = Signals()
-        if self.is_sqlite:
-            self.engine = sqlalchemy.create_engine(
-                self.url, connect_args={"timeout": BUSY_SECONDS}, pool_size=16, max_overflow=-1
-            )
-            event.listen(self.engine, "connect", _prepare_sqlite)
-        else:
+        options: dict[str, Any] = {"connect_args": {"timeout": BUSY_SECONDS}, "max_overflow": -1}
+        if not self.is_sqlite:
             self.url = self.url.set(drivername="postgresql+psycopg")
-            self.engine = sqlalchemy.create_engine(
-                self.url, connect_args={"connect_timeout": 5}, pool_size=10, pool_pre_ping=True
-            )
-            event.listen(self.engine, "connect", _prepare_postgres)
+            options = {"connect_args": {"connect_timeout": 5}, "pool_pre_ping": True}
+        # An error would otherwise quote its statement's values, and so put secrets in the log.
+        self.engine = sqlalchemy.create_engine(
+            self.url, pool_size=8, hide_parameters=True, **options
+        )
+        event.listen(
+            self.engine, "connect", _prepare_sqlite if self.is_sqlite else _prepare_postgres
+        )
         # SQLite's own wait for its one writer is a series of sleeps. A lock hands over at once.
         self._writer = threading.Lock() if self.is_sqlite else nullcontext()
+
+    @property
+    def secret_url(self) -> str:
+        return self.url.render_as_string(hide_password=False)
 
     @cached_property
     def jobs(self) -> DBOSClient:

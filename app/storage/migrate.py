@@ -29,7 +29,7 @@ def migrate(database: Database) -> None:
     """Safe when several processes start together: one migrates while the others wait."""
     with _alone(database) as connection:
         command.upgrade(alembic_config(connection), "head")
-    DBOS.migrate(database.url.render_as_string(hide_password=False))
+    DBOS.migrate(database.secret_url)
 
 
 @contextmanager

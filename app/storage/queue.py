@@ -85,4 +85,4 @@ def _enqueue(
         app_version=APPLICATION_VERSION,
         serialization_type=WorkflowSerializationFormat.PORTABLE,
     )
-    database.jobs.enqueue_in_transaction(connection, options, tournament_id, number)
+    database.jobs.enqueue_in_transaction(connection, options, tournament_id, number, lane)

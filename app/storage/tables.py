@@ -62,6 +62,7 @@ keys = Table(
     Column("issuer_id", Text, ForeignKey("keys.id")),
     required("created_at", Moment, default=now),
     Column("revoked_at", Moment),
+    required("turns_played", BigInteger, server_default="0"),
 )
 
 definitions = Table(
@@ -163,5 +164,6 @@ workers = Table(
     metadata,
     Column("id", Text, primary_key=True),
     required("threads", Integer),
+    required("engines", Text),
     required("beats", BigInteger, default=0),
 )

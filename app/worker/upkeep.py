@@ -1,17 +1,19 @@
 """Keeps the fleet whole: heartbeats, taking over from the dead, and requeueing what was dropped."""
 
+import logging
 import time
 
 from dbos import DBOS
 from sqlalchemy import delete, select, update
 
-from app.services.tournaments import end
+from app.engine.readiness import engines
 from app.storage import queue
 from app.storage.database import Database, insert_if_new
 from app.storage.tables import batches, tournaments, workers
 
-SILENCE_SECONDS = 10
-MOST_FAILURES = 3
+log = logging.getLogger(__name__)
+
+BEAT_SECONDS, SILENCE_SECONDS = 2, 8
 ALIVE = ["ENQUEUED", "PENDING"]
 OVER = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
@@ -27,14 +29,31 @@ class Upkeep:
         with self.database.write() as connection:
             mine = update(workers).filter_by(id=self.worker_id).values(beats=workers.c.beats + 1)
             if not connection.execute(mine).rowcount:
-                insert_if_new(connection, workers, id=self.worker_id, threads=self.threads)
+                insert_if_new(
+                    connection,
+                    workers,
+                    id=self.worker_id,
+                    threads=self.threads,
+                    engines=" ".join(engines()),
+                )
             return queue.fleet(connection)[1]
 
     def leave(self) -> None:
         with self.database.write() as connection:
             connection.execute(delete(workers).filter_by(id=self.worker_id))
 
-    def beat(self) -> None:
+    def beat(self) -> bool:
+        """Says whether it went well."""
+        try:
+            self._beat()
+        except Exception as error:
+            log.warning("the upkeep will be tried again: %s", error)
+            # The others could not be heard meanwhile either.
+            self._heard.clear()
+            return False
+        return True
+
+    def _beat(self) -> None:
         concurrency = self.join()
         for lane in DBOS.list_queues():
             if lane.worker_concurrency != concurrency:
@@ -83,13 +102,3 @@ class Upkeep:
                 stuck = update(batches).filter_by(state="queued", lane=lane).where(dropped, owned)
                 connection.execute(stuck.values(state="waiting"))
                 queue.refill(self.database, connection, owner_id, lane)
-
-
-def record_failure(database: Database, tournament_id: str, number: int, reason: str) -> None:
-    with database.write() as connection:
-        batch = update(batches).filter_by(tournament_id=tournament_id, number=number)
-        counted = batch.values(failures=batches.c.failures + 1).returning(batches.c.failures)
-        failures = connection.scalar(counted) or 0
-    if failures >= MOST_FAILURES:
-        with database.write() as connection:
-            end(database, connection, tournament_id, "failed", reason)

@@ -4,34 +4,37 @@ import logging
 import secrets
 import socket
 import threading
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
 
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, WorkflowSerializationFormat
-from sqlalchemy.exc import SQLAlchemyError
 
 from app.engine.readiness import warm_up
-from app.services.batches import AbandonedError, Attempt
 from app.storage import queue
 from app.storage.database import APPLICATION, Database
+from app.worker import attempts
 from app.worker.contests import stewarding
-from app.worker.upkeep import Upkeep, record_failure
+from app.worker.upkeep import BEAT_SECONDS, Upkeep
 
 log = logging.getLogger(__name__)
 
-BEAT_SECONDS = 2.0
-# This process wakes its own queues. Polling finds the work that other processes have queued.
+# A process wakes its own queues. Polling finds the work that other processes have queued.
 POLL_SECONDS = {queue.QUICK: 0.1, queue.REGULAR: 0.2, queue.LONG: 0.5}
-# DBOS frees a batch's place just after its function returns, and does not poll by itself then.
+SQLITE_POLL_SECONDS = 0.5
+# DBOS frees a batch's place just after its workflow returns, and does not poll by itself then.
 WAKE_DELAY_SECONDS = 0.005
 
 
 class Worker:
-    def __init__(self, database: Database, threads: int) -> None:
-        self.database = database
+    """With no threads it plays nothing, and only readies the engine for replays and trials."""
+
+    def __init__(
+        self, database: Database, threads: int, heartbeat_file: Path | None = None
+    ) -> None:
+        self.database, self.threads, self.heartbeat_file = database, threads, heartbeat_file
         self.id = f"{socket.gethostname()}-{secrets.token_hex(4)}"
         self.ready, self.stopping = threading.Event(), threading.Event()
-        self._upkeep = Upkeep(database, self.id, threads)
         self._thread = threading.Thread(target=self._run, name="worker", daemon=True)
 
     def start(self) -> None:
@@ -42,62 +45,74 @@ class Worker:
         """Drops the batches in play, which other workers or the next start take up."""
         self.stopping.set()
         if self.ready.is_set():
-            self._thread.join(timeout=6)
+            self._thread.join(timeout=4)
 
     def _run(self) -> None:
-        warm_up()
+        while not self.stopping.is_set():
+            try:
+                warm_up()
+                if not self.threads:
+                    self.ready.set()
+                    return
+                self._work()
+            except Exception:
+                log.exception("the worker will start again")
+                self.stopping.wait(BEAT_SECONDS)
+
+    def _work(self) -> None:
+        upkeep = Upkeep(self.database, self.id, self.threads)
         with ExitStack() as stack:
-            self._launch(stack)
+            concurrency = upkeep.join()
+            stack.callback(upkeep.leave)
+            stack.callback(DBOS.destroy, destroy_registry=True)
+            self._launch(concurrency)
+            for lane in queue.LANES:
+                stack.enter_context(
+                    self.database.signals.listening(lane, partial(self._wake, lane))
+                )
+                self._wake(lane)
             stack.enter_context(stewarding(self.database))
             self.ready.set()
-            while True:
-                try:
-                    self._upkeep.beat()
-                except SQLAlchemyError as error:
-                    log.warning("upkeep failed: %s", error)
-                if self.stopping.wait(BEAT_SECONDS):
-                    return
+            log.info("worker %s is ready, with %s threads", self.id, self.threads)
+            while not self.stopping.is_set():
+                if upkeep.beat() and self.heartbeat_file:
+                    self.heartbeat_file.touch()
+                self.stopping.wait(BEAT_SECONDS)
 
-    def _launch(self, stack: ExitStack) -> None:
+    def _launch(self, concurrency: int) -> None:
+        # Registered first, since DBOS takes a second to notice a queue that appears later.
+        for lane, seconds in POLL_SECONDS.items():
+            self.database.jobs.register_queue(
+                lane,
+                worker_concurrency=concurrency,
+                polling_interval_sec=SQLITE_POLL_SECONDS if self.database.is_sqlite else seconds,
+                on_conflict="always_update",
+            )
         DBOS(
             config=DBOSConfig(
                 name=APPLICATION,
-                system_database_url=self.database.url.render_as_string(hide_password=False),
+                system_database_url=self.database.secret_url,
                 application_version=queue.APPLICATION_VERSION,
                 executor_id=self.id,
                 serializer=DBOSPortableJSONSerializer(),
                 run_migrations=False,
                 sys_db_pool_size=6,
+                sys_db_idle_transaction_timeout_sec=15,
                 log_level="WARNING",
             )
         )
-        step = DBOS.step(name="attempt")(lambda *batch: self._attempt(*batch))
+
+        @DBOS.step()
+        def attempt(tournament_id: str, number: int) -> None:
+            attempts.run(self.database, tournament_id, number, self.stopping)
 
         @DBOS.workflow(name=queue.WORKFLOW, serialization_type=WorkflowSerializationFormat.PORTABLE)
-        def play_batch(tournament_id: str, number: int) -> None:
-            step(tournament_id, number)
+        def play_batch(tournament_id: str, number: int, lane: str) -> None:
+            attempt(tournament_id, number)
+            threading.Timer(WAKE_DELAY_SECONDS, self._wake, [lane]).start()
 
-        concurrency = self._upkeep.join()
-        stack.callback(self._upkeep.leave)
         DBOS.launch()
-        stack.callback(DBOS.destroy, destroy_registry=True)
-        for lane, seconds in POLL_SECONDS.items():
-            DBOS.register_queue(lane, worker_concurrency=concurrency, polling_interval_sec=seconds)
-            stack.enter_context(self.database.signals.listening(lane, partial(self._wake, lane)))
 
     def _wake(self, lane: str) -> None:
         if not self.stopping.is_set():
             DBOS.wake_queue(lane)
-
-    def _attempt(self, tournament_id: str, number: int) -> None:
-        """Whatever goes wrong, a batch that is not done is queued again by the upkeep."""
-        attempt = Attempt(self.database, tournament_id, number, self.stopping)
-        try:
-            with suppress(AbandonedError):
-                attempt.run()
-                threading.Timer(WAKE_DELAY_SECONDS, self._wake, [attempt.batch.lane]).start()
-        except SQLAlchemyError as error:
-            log.warning("batch %s of %s will be tried again: %s", number, tournament_id, error)
-        except Exception as error:
-            log.exception("batch %s of %s failed", number, tournament_id)
-            record_failure(self.database, tournament_id, number, f"{type(error).__name__}: {error}")

@@ -7,7 +7,7 @@ revision = "0001"
 down_revision = None
 
 
-def required(name: str, *kind: object, **options: bool) -> sa.Column:
+def required(name: str, *kind: object, **options: object) -> sa.Column:
     return sa.Column(name, *kind, nullable=False, **options)
 
 
@@ -41,6 +41,7 @@ def upgrade() -> None:
         sa.Column("issuer_id", sa.Text, sa.ForeignKey("keys.id")),
         required("created_at", sa.DateTime),
         sa.Column("revoked_at", sa.DateTime),
+        required("turns_played", sa.BigInteger, server_default="0"),
     )
     # The admin's secret is a setting. Its row is what its possessions refer to.
     op.execute(
@@ -110,6 +111,7 @@ def upgrade() -> None:
         "workers",
         sa.Column("id", sa.Text, primary_key=True),
         required("threads", sa.Integer),
+        required("engines", sa.Text),
         required("beats", sa.BigInteger),
     )
     if op.get_bind().dialect.name == "postgresql":
