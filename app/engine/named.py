@@ -1,9 +1,11 @@
 """A strategy with its name: the form in which entrants and experts are given."""
 
-from typing import TYPE_CHECKING, Annotated
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Self
 
-from pydantic import Tag
+from pydantic import Tag, model_validator
 
+from app import limits
 from app.engine.fields import Model, Name, text_or
 
 if TYPE_CHECKING:
@@ -14,6 +16,17 @@ class Named(Model):
     name: Name
     # Learners hold experts and are definitions themselves: `kinds` closes the circle.
     definition: "Definition"
+
+    @cached_property
+    def depth(self) -> int:
+        """The levels of experts below it that are given inline."""
+        experts = getattr(self.definition, "experts", None) or ()
+        return max((1 + each.depth for each in experts if isinstance(each, Named)), default=0)
+
+    @model_validator(mode="after")
+    def _is_shallow(self) -> Self:
+        limits.NESTING.check(self.depth)
+        return self
 
 
 Reference = Annotated[

@@ -136,6 +136,7 @@ batches = Table(
     Column("workflow_id", Text),
     required("attempt", Integer, default=0),
     required("failures", Integer, default=0),
+    required("deaths", Integer, default=0),
     Index(None, "state", "tournament_id", "lane", "number"),
 )
 

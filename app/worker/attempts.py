@@ -14,18 +14,18 @@ from app.storage.tables import batches
 log = logging.getLogger(__name__)
 
 MOST_FAILURES = 3
-# A batch that has vanished this often may be what kills its workers.
-MOST_DISAPPEARANCES = 2
+# A batch whose workers have died this often may be what kills them.
+MOST_DEATHS = 2
 
 _children = threading.Semaphore(2)
 
 
 def run(database: Database, tournament_id: str, number: int, stopping: threading.Event) -> None:
     """A batch that this leaves undone is queued again by the upkeep."""
-    vanished = select(batches.c.attempt - batches.c.failures)
+    deaths = select(batches.c.deaths)
     with database.read() as connection:
-        count = connection.scalar(vanished.filter_by(tournament_id=tournament_id, number=number))
-    if (count or 0) < MOST_DISAPPEARANCES:
+        count = connection.scalar(deaths.filter_by(tournament_id=tournament_id, number=number))
+    if (count or 0) < MOST_DEATHS:
         _run_here(database, tournament_id, number, stopping)
     else:
         with _children:

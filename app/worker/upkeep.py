@@ -1,10 +1,10 @@
-"""Keeps the fleet whole: heartbeats, taking over from the dead, and requeueing what was dropped."""
+"""Keeps the fleet whole: heartbeats, and queueing again whatever nobody is playing."""
 
 import logging
 import time
 
-from dbos import DBOS
-from sqlalchemy import delete, select, update
+from dbos import DBOS, WorkflowStatus
+from sqlalchemy import Integer, delete, select, update
 
 from app.engine.readiness import engines
 from app.storage import queue
@@ -13,14 +13,16 @@ from app.storage.tables import batches, tournaments, workers
 
 log = logging.getLogger(__name__)
 
-BEAT_SECONDS, SILENCE_SECONDS = 2, 8
-ALIVE = ["ENQUEUED", "PENDING"]
-OVER = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
+BEAT_SECONDS, SILENCE_SECONDS = 1.5, 7
 
 
 class Upkeep:
     def __init__(self, database: Database, worker_id: str, threads: int) -> None:
         self.database, self.worker_id, self.threads = database, worker_id, threads
+        self.running: set[str | None] = set()
+        """The workflows that this process is in the middle of."""
+        self._idle_claims: set[str] = set()
+        self._concurrency = 0
         # When each worker's beats last changed, by this process's clock, so no two need agree.
         self._heard: dict[tuple[str, int], float] = {}
 
@@ -29,13 +31,8 @@ class Upkeep:
         with self.database.write() as connection:
             mine = update(workers).filter_by(id=self.worker_id).values(beats=workers.c.beats + 1)
             if not connection.execute(mine).rowcount:
-                insert_if_new(
-                    connection,
-                    workers,
-                    id=self.worker_id,
-                    threads=self.threads,
-                    engines=" ".join(engines()),
-                )
+                about = {"threads": self.threads, "engines": " ".join(engines())}
+                insert_if_new(connection, workers, id=self.worker_id, **about)
             return queue.fleet(connection)[1]
 
     def leave(self) -> None:
@@ -45,7 +42,11 @@ class Upkeep:
     def beat(self) -> bool:
         """Says whether it went well."""
         try:
-            self._beat()
+            if (concurrency := self.join()) != self._concurrency:
+                for lane in DBOS.list_queues():
+                    lane.set_worker_concurrency(concurrency)
+                self._concurrency = concurrency
+            self._sweep()
         except Exception as error:
             log.warning("the upkeep will be tried again: %s", error)
             # The others could not be heard meanwhile either.
@@ -53,52 +54,65 @@ class Upkeep:
             return False
         return True
 
-    def _beat(self) -> None:
-        concurrency = self.join()
-        for lane in DBOS.list_queues():
-            if lane.worker_concurrency != concurrency:
-                lane.set_worker_concurrency(concurrency)
-        self._take_over()
-        self._requeue()
-        over = DBOS.list_workflows(status=OVER, limit=1000, load_input=False, load_output=False)
-        if over:
-            DBOS.delete_workflows([workflow.workflow_id for workflow in over])
+    def _sweep(self) -> None:
+        # In this order: a batch is queued with its workflow, and a worker joins before it claims.
+        with self.database.read() as connection:
+            query = select(batches.c.workflow_id).filter_by(state="queued")
+            queued = set(connection.scalars(query))
+        workflows = DBOS.list_workflows(load_input=False, load_output=False)
+        living = self._living_workers()
 
-    def _take_over(self) -> None:
-        # Read before the workers, since a worker is listed before it claims anything.
-        pending = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
+        claimed = [workflow for workflow in workflows if workflow.status == "PENDING"]
+        orphaned = {each.workflow_id for each in claimed if each.executor_id not in living}
+        over = {
+            each.workflow_id for each in workflows if each.status not in ("PENDING", "ENQUEUED")
+        }
+        over |= orphaned | self._stalled(claimed)
+        alive = {workflow.workflow_id for workflow in workflows} - over
+        self._requeue(queued - alive, orphaned)
+        if over:
+            DBOS.delete_workflows(sorted(over))
+
+    def _living_workers(self) -> set[str]:
         with self.database.read() as connection:
             beats = [(row.id, row.beats) for row in connection.execute(select(workers))]
-        moment = time.monotonic()
-        self._heard = {beat: self._heard.get(beat, moment) for beat in beats}
-        living = {
-            name for (name, _), heard in self._heard.items() if moment - heard < SILENCE_SECONDS
-        }
-        if silent := {name for name, _ in beats} - living:
+        now = time.monotonic()
+        self._heard = {beat: self._heard.get(beat, now) for beat in beats}
+        silent = {name for (name, _), heard in self._heard.items() if now - heard > SILENCE_SECONDS}
+        if silent:
+            log.warning("taking over from %s", ", ".join(silent))
             with self.database.write() as connection:
                 connection.execute(delete(workers).where(workers.c.id.in_(silent)))
-        if gone := {workflow.executor_id or "" for workflow in pending} - living:
-            DBOS.recover_workflows(sorted(gone))
+        return {name for name, _ in beats} - silent
 
-    def _requeue(self) -> None:
-        """Requeue each batch whose workflow ended before it did, and give new workers work."""
-        open_batches = select(tournaments.c.owner_id, batches.c.lane).join(batches)
+    def _stalled(self, claimed: list[WorkflowStatus]) -> set[str]:
+        """Those of this worker that DBOS could not start or close, as on a full disk."""
+        mine = {each.workflow_id for each in claimed if each.executor_id == self.worker_id}
+        before, self._idle_claims = self._idle_claims, mine - self.running
+        return before & self._idle_claims
+
+    def _requeue(self, dropped: set[str], orphaned: set[str]) -> None:
+        """It also gives work to workers that have just joined."""
+        lanes = select(tournaments.c.owner_id, batches.c.lane).join(batches).distinct()
         with self.database.read() as connection:
-            unfinished = open_batches.where(batches.c.state.in_(("waiting", "queued")))
-            lanes = connection.execute(unfinished.distinct()).all()
-            queued = set(
-                connection.scalars(select(batches.c.workflow_id).filter_by(state="queued"))
-            )
-        if not lanes:
-            return
-        alive = DBOS.list_workflows(status=ALIVE, load_input=False, load_output=False)
-        dropped = batches.c.workflow_id.in_(queued - {workflow.workflow_id for workflow in alive})
-        for owner_id, lane in lanes:
+            in_use = connection.execute(
+                lanes.where(batches.c.state.in_(("waiting", "queued")))
+            ).all()
+        for owner_id, lane in in_use:
             with self.database.write() as connection:
                 queue.lock_owner(connection, owner_id)
-                owned = batches.c.tournament_id.in_(
-                    select(tournaments.c.id).filter_by(owner_id=owner_id)
-                )
-                stuck = update(batches).filter_by(state="queued", lane=lane).where(dropped, owned)
-                connection.execute(stuck.values(state="waiting"))
+                if dropped:
+                    owned = select(tournaments.c.id).filter_by(owner_id=owner_id)
+                    connection.execute(
+                        update(batches)
+                        .filter_by(state="queued", lane=lane)
+                        .where(
+                            batches.c.workflow_id.in_(dropped), batches.c.tournament_id.in_(owned)
+                        )
+                        .values(
+                            state="waiting",
+                            deaths=batches.c.deaths
+                            + batches.c.workflow_id.in_(orphaned).cast(Integer),
+                        )
+                    )
                 queue.refill(self.database, connection, owner_id, lane)

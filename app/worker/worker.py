@@ -65,7 +65,7 @@ class Worker:
             concurrency = upkeep.join()
             stack.callback(upkeep.leave)
             stack.callback(DBOS.destroy, destroy_registry=True)
-            self._launch(concurrency)
+            self._launch(concurrency, upkeep.running)
             for lane in queue.LANES:
                 stack.enter_context(
                     self.database.signals.listening(lane, partial(self._wake, lane))
@@ -79,7 +79,7 @@ class Worker:
                     self.heartbeat_file.touch()
                 self.stopping.wait(BEAT_SECONDS)
 
-    def _launch(self, concurrency: int) -> None:
+    def _launch(self, concurrency: int, running: set[str | None]) -> None:
         # Registered first, since DBOS takes a second to notice a queue that appears later.
         for lane, seconds in POLL_SECONDS.items():
             self.database.jobs.register_queue(
@@ -104,7 +104,11 @@ class Worker:
 
         @DBOS.step()
         def attempt(tournament_id: str, number: int) -> None:
-            attempts.run(self.database, tournament_id, number, self.stopping)
+            running.add(DBOS.workflow_id)
+            try:
+                attempts.run(self.database, tournament_id, number, self.stopping)
+            finally:
+                running.discard(DBOS.workflow_id)
 
         @DBOS.workflow(name=queue.WORKFLOW, serialization_type=WorkflowSerializationFormat.PORTABLE)
         def play_batch(tournament_id: str, number: int, lane: str) -> None:

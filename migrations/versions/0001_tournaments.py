@@ -103,6 +103,7 @@ def upgrade() -> None:
         sa.Column("workflow_id", sa.Text),
         required("attempt", sa.Integer),
         required("failures", sa.Integer),
+        required("deaths", sa.Integer),
         sa.Index(None, "state", "tournament_id", "lane", "number"),
     )
     create_batch_results("scores")

@@ -1,0 +1,40 @@
+"""Real processes, made to fail. `ARENA_TEST_LONG=1` runs the long form of each test."""
+
+import os
+
+from tests.playing import named
+from tests.servers import ROOT, eventually
+
+LONG = bool(os.environ.get("ARENA_TEST_LONG"))
+PLAYERS = ["tit-for-tat", "random", "grudger", named("learner", "hedge")]
+# About a second of one core, in several batches.
+WORK = {"players": PLAYERS, "noise": 0.05, "turns": 100_000, "repetitions": 40}
+
+
+def results(api, path):
+    """Everything that a finished tournament has stored, or enough to notice a change."""
+    tournament = api.read(api.finish(path))
+    matches = api.items(f"{path}/matches")
+    ends = [
+        api.read(f"{path}/matches/{match['id']}/history", start=match["turns"] - 50)["actions"]
+        for match in matches[:: len(matches) // 7]
+    ]
+    return tournament["progress"], api.standings(path), api.items(f"{path}/regret"), matches, ends
+
+
+def under_way(api, path):
+    eventually(lambda: api.read(path)["progress"]["done"])
+
+
+def metric(api, name):
+    lines = api.get("/metrics").text.splitlines()
+    return sum(float(line.split()[-1]) for line in lines if line.startswith(name))
+
+
+def tampered(process, code):
+    """The process and its children will run this code first."""
+    folder = process.folder / "tampering"
+    folder.mkdir(exist_ok=True)
+    (folder / "sitecustomize.py").write_text(code)
+    process.environment["PYTHONPATH"] = os.pathsep.join([str(folder), str(ROOT)])
+    return process

@@ -1,0 +1,85 @@
+import random
+import signal
+import time
+
+import pytest
+
+from tests.faults import LONG, WORK, metric, results, under_way
+from tests.playing import named
+from tests.servers import Process, eventually
+
+CONTEST = {"name": "night", "game": "prisoners-dilemma", "noise": 0.05, "house": ["grudger"]}
+
+
+def test_kill_9_loses_nothing(tmp_path, database_url, sqlite_api):
+    moments = random.Random(7)
+    server = Process(tmp_path, database_url=database_url).start()
+    worker = Process(tmp_path, "worker", database_url=database_url).start()
+    api, accepted = server.api(), {}
+    try:
+        api.post("/v1/contests", json=CONTEST).raise_for_status()
+        for kill in range(50 if LONG else 2):
+            accepted[kill] = api.queue(**WORK, seed=kill)
+            with server.api(
+                api.post("/v1/keys", json={"name": f"s{kill}"}).json()["key"]
+            ) as student:
+                entry = named(f"entry {kill}", "constant", play={"C": 0.5, "D": 0.5})
+                assert student.post("/v1/contests/night/entries", json=entry).status_code == 202
+            time.sleep(moments.uniform(0, 0.7))
+            victim = worker if kill % 3 == 1 else server
+            victim.stop(signal.SIGKILL)
+            victim.start()
+        for seed, path in accepted.items():
+            assert results(api, path) == results(sqlite_api, sqlite_api.queue(**WORK, seed=seed))
+        eventually(lambda: len(api.items("/v1/contests/night/leaderboard")) == len(accepted) + 1)
+    finally:
+        server.stop()
+        worker.stop()
+
+
+@pytest.mark.parametrize("how", [signal.SIGSTOP, *[signal.SIGKILL] * LONG])
+def test_survivors_take_over_and_nothing_counts_twice(tmp_path, postgres, sqlite_api, how):
+    url = postgres.new_database()
+    with Process(tmp_path, database_url=url, workers=0) as server:
+        api, first = server.api(), Process(tmp_path, "worker", database_url=url, workers=1).start()
+        path = api.queue(**WORK | {"repetitions": 100})
+        under_way(api, path)
+        first.process.send_signal(how)
+        with Process(tmp_path, "worker", database_url=url):
+            api.finish(path)
+            first.process.send_signal(signal.SIGCONT)
+            eventually(lambda: metric(api, "arena_workers") == (2 if how == signal.SIGSTOP else 1))
+            first.stop()
+        assert results(api, path) == results(
+            sqlite_api, sqlite_api.queue(**WORK | {"repetitions": 100})
+        )
+        assert metric(api, "arena_turns_played_total") == api.read(path)["progress"]["total"]
+
+
+def test_sigterm_exits_cleanly_and_a_restart_finishes(tmp_path, database_url):
+    server = Process(tmp_path, database_url=database_url).start()
+    api = server.api()
+    path = api.queue(
+        [named("sea", "sea")], opponents=["random"], turns=10**8, repetitions=1, regret=False
+    )
+    under_way(api, path)
+    with api.stream("GET", f"{path}/events"):
+        assert server.stop() == 0
+    with server:
+        assert api.items(f"{api.finish(path)}/matches")[0]["turns"] == 10**8
+
+
+def test_processes_that_start_together_share_one_database_and_key(tmp_path, database_url):
+    servers = [
+        Process(tmp_path, database_url=database_url, admin_key=None).launch() for _ in range(2)
+    ]
+    try:
+        eventually(lambda: all(server.is_ready() for server in servers))
+        key_file = tmp_path / "admin.key"
+        one, other = (server.api(key_file.read_text().strip()) for server in servers)
+        assert key_file.stat().st_mode & 0o077 == 0
+        assert other.standings(other.finish(one.queue(["grudger", "random"])))
+        assert other.queue(["grudger"])
+    finally:
+        for server in servers:
+            server.stop()

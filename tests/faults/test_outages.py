@@ -1,0 +1,41 @@
+import resource
+
+import pytest
+
+from tests.faults import WORK, results, under_way
+from tests.servers import Postgres, Process, eventually
+
+SMALL = {"game": "chicken", "players": ["random"]}
+
+
+def test_postgres_restarts_in_mid_tournament(tmp_path, postgres, sqlite_api):
+    work = WORK | {"repetitions": 100}
+    with Postgres() as own, Process(tmp_path, database_url=own.new_database()) as server:
+        api = server.api()
+        path = api.queue(**work)
+        under_way(api, path)
+        own.control("stop", "-m", "immediate")
+        refused = [api.get(path), api.post("/v1/tournaments", json=SMALL), api.get("/readyz")]
+        assert [response.status_code for response in refused] == [503] * 3
+        assert api.get("/healthz").status_code == 200
+        own.control("start")
+        eventually(server.is_ready)
+        assert results(api, path) == results(sqlite_api, sqlite_api.queue(**work))
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+def test_a_disk_that_takes_no_more(tmp_path, sqlite_api):
+    def allow(size):
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+    with Process(tmp_path) as server:
+        api = server.api()
+        path = api.queue(**WORK)
+        under_way(api, path)
+        allow(1)
+        assert api.post("/v1/tournaments", json=SMALL).status_code == 503
+        stuck = api.get(path, headers={"Prefer": "wait=3"})
+        assert stuck.json()["status"] == "running"
+        allow(resource.RLIM_INFINITY)
+        assert results(api, path) == results(sqlite_api, sqlite_api.queue(**WORK))
+        assert len(api.items("/v1/tournaments")) == 1
