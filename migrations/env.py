@@ -2,7 +2,10 @@
 
 from alembic import context
 
-from app.storage.tables import metadata
+from app.storage.contest_tables import contests
+
+# Through the last module of tables, so that all of them have been declared.
+metadata = contests.metadata
 
 context.configure(
     connection=context.config.attributes["connection"],

@@ -1,3 +1,105 @@
-from fastapi import APIRouter
+from typing import Annotated
 
-router = APIRouter()
+from fastapi import APIRouter, Path, Query, Response
+from fastapi.concurrency import run_in_threadpool
+
+from app.api import following
+from app.api.contests import Found, address
+from app.api.dependencies import Db, IdempotencyKey, Reader, Writer
+from app.api.paging import Window
+from app.api.waiting import Wait
+from app.schemas.common import Page
+from app.schemas.contests import (
+    Disqualification,
+    Encounter,
+    Entry,
+    Lookalikes,
+    NewEntry,
+    NewPractice,
+    Practice,
+)
+from app.services.contests import entries, meetings, practice, records, submissions
+
+router = APIRouter(prefix="/contests/{name}", tags=["entries"])
+
+EntryId = Annotated[int, Path(ge=1, lt=2**31)]
+
+
+@router.post("/practice")
+def practise(database: Db, caller: Writer, contest: Found, body: NewPractice) -> Practice:
+    """Plays against the house at once. It stores nothing and costs no quota."""
+    return practice.play(database, contest, caller, body)
+
+
+@router.post("/entries", status_code=202)
+async def submit_entry(
+    response: Response,
+    database: Db,
+    caller: Writer,
+    contest: Found,
+    body: NewEntry,
+    wait: Wait,
+    idempotency_key: IdempotencyKey = None,
+) -> Entry:
+    """It becomes the caller's one active entry. `Prefer: wait` answers once it is ranked."""
+    entry_id = await run_in_threadpool(
+        submissions.submit, database, contest, caller, body, idempotency_key
+    )
+    response.headers["Location"] = f"{address(contest.name)}/entries/{entry_id}"
+    return await read_entry(database, caller, contest, entry_id, wait)
+
+
+@router.get("/entries")
+def list_entries(
+    database: Db,
+    viewer: Reader,
+    contest: Found,
+    window: Window,
+    mine: Annotated[bool, Query(description="Only the caller's own versions.")] = False,
+) -> Page[Entry]:
+    """Every version, oldest first."""
+    return window.page(entries.listed(database, contest, viewer, mine, *window.bounds))
+
+
+@router.get("/entries/{id}")
+async def read_entry(
+    database: Db, viewer: Reader, contest: Found, id: EntryId, wait: Wait
+) -> Entry:
+    def read() -> Entry:
+        return entries.get(database, records.latest(database, contest.id), viewer, id)
+
+    return await following.until(
+        database, contest.id, wait, read, lambda entry: entry.status != "queued"
+    )
+
+
+@router.get("/entries/{id}/results")
+def list_entry_results(
+    database: Db, viewer: Reader, contest: Found, id: EntryId, window: Window
+) -> Page[Encounter]:
+    """Against each opponent, in the order of the leaderboard."""
+    found = meetings.read(database, contest, viewer, lambda met: met.encounters(id))
+    start, limit = window.bounds
+    return window.page(found[start : start + limit])
+
+
+@router.post("/entries/{id}/disqualify")
+def disqualify_entrant(
+    database: Db, caller: Writer, contest: Found, id: EntryId, body: Disqualification | None = None
+) -> Entry:
+    """Takes its author off the leaderboard, and ranks the rest as if they had never entered."""
+    return entries.rule(database, contest, caller, id, (body or Disqualification()).reason)
+
+
+@router.post("/entries/{id}/reinstate")
+def reinstate_entrant(database: Db, caller: Writer, contest: Found, id: EntryId) -> Entry:
+    return entries.rule(database, contest, caller, id, None)
+
+
+@router.get("/identical")
+def list_identical_entries(
+    database: Db, viewer: Reader, contest: Found, window: Window
+) -> Page[Lookalikes]:
+    """Groups of active entries that make the same moves against a fixed set of opponents."""
+    start, limit = window.bounds
+    return window.page(entries.lookalikes(database, contest, viewer)[start : start + limit])

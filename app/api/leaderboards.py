@@ -1,3 +1,93 @@
-from fastapi import APIRouter
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from typing import Annotated
 
-router = APIRouter()
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.sse import EventSourceResponse, ServerSentEvent
+
+from app import limits
+from app.api import following
+from app.api.contests import Found
+from app.api.dependencies import Db, Reader
+from app.api.paging import Limit, Start, Window, link
+from app.api.results import EntrantName, HistoryLimit, history_page
+from app.schemas.common import Page
+from app.schemas.contests import Leaderboard
+from app.schemas.results import History, Match
+from app.services.contests import boards, meetings
+
+router = APIRouter(prefix="/contests/{name}", tags=["leaderboards"])
+
+Version = Annotated[
+    int | None, Query(ge=0, lt=2**31, description="`next` sets it, so that all pages agree.")
+]
+
+
+@router.get("/leaderboard", response_model=Leaderboard)
+def read_leaderboard(
+    request: Request,
+    database: Db,
+    viewer: Reader,
+    contest: Found,
+    start: Start = 0,
+    limit: Limit = 100,
+    version: Version = None,
+) -> Response:
+    board = boards.load(database, contest, version)
+    has_more = start + limit < len(board.rows)
+    more = link(request, start=start + limit, version=board.version) if has_more else None
+    page = board.page_json(contest, viewer, start, limit, more)
+    return Response(page, media_type="application/json")
+
+
+@router.get("/events", response_class=EventSourceResponse)
+async def follow_leaderboard(
+    database: Db,
+    contest: Found,
+    limit: Annotated[int, Query(ge=1, le=limits.ENTRANTS.most)] = 100,
+) -> AsyncIterator[ServerSentEvent]:
+    """The top of the public leaderboard, each time it changes, until it is final."""
+    async with aclosing(following.versions(database, contest.id)) as versions:
+        async for current, board in versions:
+            page = board.page_json(current, None, 0, limit, None)
+            yield ServerSentEvent(raw_data=page.decode(), id=str(board.version))
+            if board.final:
+                return
+
+
+@router.get("/matches")
+def list_contest_matches(
+    database: Db,
+    viewer: Reader,
+    contest: Found,
+    window: Window,
+    player: EntrantName = None,
+    opponent: EntrantName = None,
+) -> Page[Match]:
+    """Those of one entry or of two, by name. Without `player`, those of the caller's own."""
+    return window.page(
+        meetings.read(
+            database, contest, viewer, lambda met: met.page(player, opponent, *window.bounds)
+        )
+    )
+
+
+@router.get("/matches/{match_id}")
+def read_contest_match(database: Db, viewer: Reader, contest: Found, match_id: int) -> Match:
+    return meetings.read(database, contest, viewer, lambda met: met.match(match_id))
+
+
+@router.get("/matches/{match_id}/history", response_model=History)
+def read_contest_history(
+    request: Request,
+    database: Db,
+    viewer: Reader,
+    contest: Found,
+    match_id: int,
+    start: Start = 0,
+    limit: HistoryLimit = 10_000,
+) -> Response:
+    history = meetings.read(
+        database, contest, viewer, lambda met: met.history(match_id, start, limit)
+    )
+    return history_page(request, history, limit)

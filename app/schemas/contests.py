@@ -1,0 +1,221 @@
+"""Contests, their entries and their leaderboards."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, AwareDatetime, ConfigDict, Field
+
+from app import limits
+from app.analysis.standings import Standing
+from app.engine.fields import WHOLE, Model, Name, Positive
+from app.engine.kinds import KINDS, Definition
+from app.engine.named import Reference
+from app.engine.results import Fault
+from app.engine.setup import Conditions, Seed
+from app.schemas.common import Answer, Description, GameReference, Page, StoredName
+from app.schemas.keys import ShownName
+from app.schemas.results import History
+
+DEFAULT_QUOTA = 100
+
+ContestStatus = Literal["scheduled", "open", "closed", "finished"]
+EntryStatus = Literal["queued", "active", "replaced", "unplayable"]
+
+
+def _a_kind(name: str) -> str:
+    if name not in KINDS:
+        raise ValueError(f"there is no kind {name!r}; the kinds are {', '.join(sorted(KINDS))}")
+    return name
+
+
+def _in_utc(moment: datetime) -> datetime:
+    try:
+        return moment.astimezone(UTC)
+    except OverflowError:
+        raise ValueError("in UTC, the time falls outside the years 1 to 9999") from None
+
+
+Time = Annotated[AwareDatetime, AfterValidator(_in_utc)]
+Kinds = Annotated[list[Annotated[Name, AfterValidator(_a_kind)]], Field(min_length=1)]
+
+
+def _example(**body: Any) -> ConfigDict:
+    return ConfigDict(json_schema_extra={"examples": [body]})
+
+
+class Terms(Model):
+    """What an organiser may change later. A change sets only the fields that it gives."""
+
+    model_config = _example(revealed=True)
+
+    description: Description = ""
+    opens_at: Time | None = None
+    closes_at: Time | None = None
+    """When the final is played. Left out, the contest is open until its organiser closes it."""
+    allowed_kinds: Kinds | None = None
+    """Of an entry, and of its experts at any depth. Left out, all are allowed."""
+    quota: Annotated[int, Field(ge=1, le=1_000_000), WHOLE] | None = DEFAULT_QUOTA
+    """Accepted submissions for each entrant. Null is no limit."""
+    work_limit: Positive | None = None
+    """Estimated processor seconds that an entry may need for its matches against one opponent.
+    Left out, it is 0.5, or 10 µs a turn if that is more."""
+    class_name: StoredName | None = None
+    """Only the keys of this class of the organiser's may enter. Left out, any key may."""
+    joinable: bool = False
+    """Whether there is a join code, with which students make their own keys."""
+    revealed: bool = False
+    """Whether everyone sees every entry's definition, errors and matches."""
+
+
+class NewContest(Terms, Conditions):
+    model_config = _example(
+        name="autumn",
+        game="prisoners-dilemma",
+        turns=200,
+        repetitions=5,
+        noise=0.05,
+        house=["tit-for-tat", "always-defect", "random"],
+    )
+
+    name: StoredName
+    game: GameReference
+    house: list[Reference] = Field(default_factory=list, max_length=limits.ENTRANTS.most)
+    """The organiser's own strategies. Matches against them count toward the score."""
+    seed: Seed | None = None
+    """Of the live leaderboard. The final's is always drawn."""
+
+
+class Contest(Answer):
+    name: str
+    description: str
+    owner: str
+    status: ContestStatus
+    """`closed` lasts while the final is played."""
+    game: str
+    """Its name, or the kind of one that was given inline."""
+    game_definition: dict[str, Any]
+    turns: int | None
+    repetitions: int
+    noise: float
+    prob_end: float | None
+    failure_action: str | None
+    house: list[str]
+    opens_at: datetime | None
+    closes_at: datetime | None
+    allowed_kinds: list[str] | None
+    quota: int | None
+    work_limit: float
+    class_name: str | None
+    joinable: bool
+    join_code: str | None
+    """Shown to the organiser."""
+    revealed: bool
+    entrant_count: int
+    submissions_left: int | None
+    """The caller's. Null without a key or without a quota."""
+    seed: int | None
+    """Of the live leaderboard. Until the contest has finished, only the organiser sees it."""
+    final_hash: str
+    """SHA-256 of the text `FINAL_SEED:FINAL_SALT`."""
+    final_seed: int | None
+    """Nobody sees it, or the salt, until the contest has finished."""
+    final_salt: str | None
+    error: str | None
+    """For the organiser, why the final has to be tried again."""
+    created_at: datetime
+
+
+class Row(Standing):
+    entry_id: int | None = None
+    """Null for a house strategy, as `entrant` is."""
+    entrant: str | None = None
+    movement: int | None = None
+    """The places that the entrant has risen since the previous version. Null if they are new."""
+
+
+class Leaderboard(Page[Row]):
+    version: int
+    final: bool
+    total: int
+
+
+class NewEntry(Model):
+    model_config = _example(name="sulker", definition={"kind": "cycle", "play": ["C", "C", "D"]})
+
+    name: ShownName
+    definition: Definition
+
+
+class Entry(Answer):
+    id: int
+    name: str
+    entrant: str
+    version: int
+    """Counts its entrant's submissions."""
+    status: EntryStatus
+    """`active` once it is on the leaderboard. `unplayable` if the server could not play it."""
+    created_at: datetime
+    standing: Row | None
+    error: str | None
+    """Why it is unplayable. Like the fields below, it is secret."""
+    disqualified: str | None
+    """The organiser's reason."""
+    definition: dict[str, Any] | None
+    """With its experts as they were at submission. Null in a list."""
+
+
+class Disqualification(Model):
+    reason: Annotated[Description, Field(min_length=1)] = "no reason was given"
+
+
+class Encounter(Answer):
+    """All of an entry's matches against one opponent."""
+
+    opponent: str
+    opponent_entry_id: int | None
+    score: float
+    opponent_score: float
+    wins: int
+    draws: int
+    losses: int
+    counts: bool
+    """False if either of the two has failed."""
+    fault: Fault | None
+    """How the entry's own program failed against this opponent."""
+
+
+class Lookalike(Answer):
+    entry_id: int
+    name: str
+    entrant: str
+
+
+class Lookalikes(Answer):
+    entries: list[Lookalike]
+
+
+class NewPractice(Model):
+    model_config = _example(definition={"kind": "cycle", "play": ["C", "C", "D"]})
+
+    name: ShownName = "you"
+    definition: Definition
+    opponents: Annotated[list[Name], Field(min_length=1)] | None = None
+    """Names of house strategies. Left out, it is all of them."""
+    seed: Seed | None = None
+    """Left out, it is drawn and reported."""
+
+
+class PracticeMatch(Answer):
+    opponent: str
+    score: float
+    opponent_score: float
+    printed: str
+    fault: Fault | None
+    history: History
+
+
+class Practice(Answer):
+    seed: int
+    score: float
+    """Payoff per turn, as a mean over the matches."""
+    matches: list[PracticeMatch]

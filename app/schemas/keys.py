@@ -1,0 +1,68 @@
+"""Keys, and the classes that organisers make them for."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, ConfigDict, Field
+
+from app.engine.fields import Model, Name
+from app.limits import Limit
+from app.schemas.common import Answer
+
+CLASS_SIZE = Limit(5_000, "keys in a class")
+
+Role = Literal["admin", "organiser", "entrant"]
+
+
+def tidy(name: str) -> str:
+    """A name as it is shown to others: on one line, with single spaces."""
+    name = " ".join(name.split())
+    # Joiners are not printable, but Persian names and emoji need them.
+    if not name or not name.replace("\u200c", "").replace("\u200d", "").isprintable():
+        raise ValueError("a name is not blank, and has no control characters")
+    return name
+
+
+ShownName = Annotated[Name, AfterValidator(tidy)]
+
+
+class NewKey(Model):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"name": "Ada"}]})
+
+    name: ShownName
+    role: Role = "entrant"
+
+
+class ClassList(Model):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"names": ["Ada", "Alan"]}]})
+
+    names: Annotated[list[str], Field(max_length=10 * CLASS_SIZE.most)] | str
+    """A list, or text with a name on each line, or CSV."""
+    columns: list[Name] | None = None
+    """In CSV with a header, the columns that make up a name. Left out, the one headed `name`."""
+    delimiter: Literal[",", ";", "\t"] = ","
+
+
+class Joining(Model):
+    code: Name
+    name: ShownName
+
+
+class Key(Answer):
+    id: str
+    name: str
+    role: Role
+    class_name: str | None
+    created_at: datetime
+    revoked_at: datetime | None
+
+
+class IssuedKey(Key):
+    key: str
+    """Shown this once. Only its hash is stored."""
+
+
+class ClassKeys(Answer):
+    keys: list[IssuedKey]
+    skipped: list[str]
+    """Names that were listed twice, or that already have a key in the class."""

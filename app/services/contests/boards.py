@@ -1,0 +1,125 @@
+"""A version of a leaderboard. It never changes, so each process reads and renders it once."""
+
+from functools import cached_property
+
+from pydantic import BaseModel
+from pydantic_core import to_json
+from sqlalchemy import Connection, delete, insert
+
+from app.errors import ConflictError, NotFoundError
+from app.schemas.contests import Row
+from app.services.access import Caller
+from app.services.contests import records
+from app.services.contests.records import Record
+from app.storage import blobs, documents
+from app.storage.contest_tables import boards
+from app.storage.database import Database, signal
+
+VERSIONS_KEPT = 100
+WITHHELD = "the cause is shown only to its author and the organiser"
+
+
+class Seat(BaseModel):
+    """An active entry, or a house strategy."""
+
+    id: int
+    name: str
+    entrant_id: str | None
+    entrant: str | None
+    round_id: str | None = None
+    """The round in which it met all who were there before. None if it was alone."""
+    since: int = 0
+    """The version that first ranked it. A pairing was played in its later entry's round."""
+
+    @property
+    def holder(self) -> str | int:
+        """Whose place it is."""
+        return self.entrant_id or self.id
+
+    @property
+    def entry_id(self) -> int | None:
+        return self.id if self.entrant_id else None
+
+
+class Board(BaseModel):
+    version: int
+    final: bool = False
+    seats: list[Seat]
+    """By name. The disqualified keep theirs and go on playing, so they can return at once."""
+    disqualified: dict[str, str] = {}
+    """The reasons, by entrant."""
+    rows: list[Row]
+
+    @cached_property
+    def by_id(self) -> dict[int, Seat]:
+        return {seat.id: seat for seat in self.seats}
+
+    @cached_property
+    def by_name(self) -> dict[str, Seat]:
+        return {seat.name: seat for seat in self.seats}
+
+    @cached_property
+    def by_holder(self) -> dict[str | int, Seat]:
+        return {seat.holder: seat for seat in self.seats}
+
+    @cached_property
+    def standings(self) -> dict[int, Row]:
+        return {self.by_name[row.name].id: row for row in self.rows}
+
+    @cached_property
+    def round_ids(self) -> set[str]:
+        return {seat.round_id for seat in self.seats if seat.round_id}
+
+    @cached_property
+    def _public_json(self) -> list[bytes]:
+        return [to_json(_withheld(row)) for row in self.rows]
+
+    def seen(self, row: Row, contest: Record, viewer: Caller | None) -> Row:
+        return row if contest.shows(viewer, self.by_name[row.name].entrant_id) else _withheld(row)
+
+    def page_json(
+        self, contest: Record, viewer: Caller | None, start: int, limit: int, next_page: str | None
+    ) -> bytes:
+        """A `Leaderboard`. Only the rows that hold a secret are rendered for this viewer."""
+        part = slice(start, start + limit)
+        items = (
+            to_json(self.seen(row, contest, viewer)) if row.error else public
+            for row, public in zip(self.rows[part], self._public_json[part], strict=True)
+        )
+        rest = {"next": next_page, "version": self.version, "final": self.final}
+        tail = to_json(rest | {"total": len(self.rows)})[1:]
+        return b'{"items":[%b],%b' % (b",".join(items), tail)
+
+
+def _withheld(row: Row) -> Row:
+    return row.model_copy(update={"error": WITHHELD, "fault": None}) if row.error else row
+
+
+def load(database: Database, contest: Record, version: int | None = None) -> Board:
+    """The contest's current board, or a recent one."""
+    wanted = contest.board_version if version is None else version
+
+    def read() -> tuple[Board, int]:
+        try:
+            content = records.stored(
+                database, boards.c.content, contest_id=contest.id, version=wanted
+            )
+        except NotFoundError:
+            if version is None:
+                raise
+            cause = "that version of the leaderboard is not kept: begin again at the first page"
+            raise ConflictError(cause, "version") from None
+        board = Board(**blobs.decode(content)[0])
+        return board, 4000 * len(board.seats)
+
+    return documents.kept((contest.id, "board", wanted), read)
+
+
+def save(connection: Connection, contest_id: str, board: Board) -> None:
+    """Make it the current one. The contest must be locked."""
+    row = {"contest_id": contest_id, "version": board.version, "content": blobs.encode(board)}
+    connection.execute(insert(boards), row)
+    old = boards.c.version <= board.version - VERSIONS_KEPT
+    connection.execute(delete(boards).filter_by(contest_id=contest_id).where(old))
+    records.change(connection, contest_id, board_version=board.version)
+    signal(connection, contest_id)

@@ -1,0 +1,127 @@
+"""Shows entries, and gives the organiser's rulings on them."""
+
+from collections import defaultdict
+from typing import Any
+
+from pydantic_core import from_json
+from sqlalchemy import Row, Select, select
+
+from app.errors import NotFoundError
+from app.schemas.contests import Entry, Lookalike, Lookalikes
+from app.services.access import Caller
+from app.services.contests import boards, ranking, records
+from app.services.contests.boards import Board
+from app.services.contests.records import Record
+from app.storage.contest_tables import contests, entries
+from app.storage.database import Database
+from app.storage.tables import keys
+
+UNPLAYABLE = "the server could not play it, so it has cost no quota: the organiser can see why"
+
+Stored = Row[*tuple[Any, ...]]
+
+
+def of(contest: Record) -> Select[*tuple[Any, ...]]:
+    """The entrants' entries, each with the version of the board that its status goes with."""
+    columns = [column for column in entries.c if column is not entries.c.strategy]
+    return (
+        select(*columns, keys.c.name.label("entrant"), contests.c.board_version)
+        .select_from(entries)
+        .join(keys, keys.c.id == entries.c.entrant_id)
+        .join(contests, contests.c.id == entries.c.contest_id)
+        .where(entries.c.contest_id == contest.id)
+    )
+
+
+def find(database: Database, contest: Record, entry_id: int) -> Stored:
+    with database.read() as connection:
+        row = connection.execute(of(contest).where(entries.c.id == entry_id)).first()
+    if row is None:
+        raise NotFoundError(f"the contest has no entry {entry_id}")
+    return row
+
+
+def _entry(database: Database, contest: Record, viewer: Caller | None, row: Stored) -> Entry:
+    board = boards.load(database, contest, row.board_version)
+    standing, is_shown = board.standings.get(row.id), contest.shows(viewer, row.entrant_id)
+    error = row.error if contest.is_run_by(viewer) else row.error and UNPLAYABLE
+    is_concerned = contest.is_run_by(viewer) or (viewer and viewer.id == row.entrant_id)
+    return Entry(
+        id=row.id,
+        name=row.name,
+        entrant=row.entrant,
+        version=row.version,
+        status=row.status,
+        created_at=row.created_at,
+        standing=standing and board.seen(standing, contest, viewer),
+        error=error if is_shown else None,
+        disqualified=board.disqualified.get(row.entrant_id) if is_concerned else None,
+        definition=None,
+    )
+
+
+def get(database: Database, contest: Record, viewer: Caller | None, entry_id: int) -> Entry:
+    row = find(database, contest, entry_id)
+    entry = _entry(database, contest, viewer, row)
+    if contest.shows(viewer, row.entrant_id):
+        text = records.stored(database, entries.c.strategy, contest_id=contest.id, id=entry_id)
+        entry.definition = from_json(text)["definition"]
+    return entry
+
+
+def listed(
+    database: Database, contest: Record, viewer: Caller | None, mine: bool, start: int, limit: int
+) -> list[Entry]:
+    """Oldest first, so that new ones do not move the pages."""
+    query = of(contest).order_by(entries.c.id).offset(start).limit(limit)
+    if mine:
+        query = query.where(entries.c.entrant_id == (viewer and viewer.id))
+    with database.read() as connection:
+        rows = connection.execute(query).all()
+    return [_entry(database, contest, viewer, row) for row in rows]
+
+
+def lookalikes(database: Database, contest: Record, viewer: Caller | None) -> list[Lookalikes]:
+    """The groups of active entries that made the same moves in their trials. Largest first."""
+    if not contest.revealed:
+        contest.must_be_run_by(viewer, "see which entries behave identically")
+    groups = defaultdict(list)
+    query = of(contest).where(entries.c.status == "active").order_by(entries.c.id)
+    with database.read() as connection:
+        for row in connection.execute(query):
+            groups[row.behaviour].append(
+                Lookalike(entry_id=row.id, name=row.name, entrant=row.entrant)
+            )
+    largest_first = sorted(groups.values(), key=len, reverse=True)
+    return [Lookalikes(entries=group) for group in largest_first if len(group) > 1]
+
+
+def rule(
+    database: Database, contest: Record, caller: Caller, entry_id: int, reason: str | None
+) -> Entry:
+    """Disqualify an entry's author for a reason, or with None reinstate them, and re-rank."""
+    contest.must_be_run_by(caller, "disqualify or reinstate")
+    entrant_id = find(database, contest, entry_id).entrant_id
+    while (before := boards.load(database, contest)).disqualified.get(entrant_id) != reason:
+        board = _reranked(database, contest, before, entrant_id, reason)
+        with database.write() as connection:
+            if records.lock(connection, contest.id).board_version == before.version and board:
+                boards.save(connection, contest.id, board)
+        contest = records.latest(database, contest.id)
+    return get(database, contest, caller, entry_id)
+
+
+def _reranked(
+    database: Database, contest: Record, before: Board, entrant_id: str, reason: str | None
+) -> Board | None:
+    """None if a newer board has taken away one of its rounds."""
+    disqualified = {who: why for who, why in before.disqualified.items() if who != entrant_id}
+    disqualified |= {entrant_id: reason} if reason else {}
+    try:
+        return ranking.following(
+            database, contest.id, before, before.seats, disqualified, before.final
+        )
+    except NotFoundError:
+        if records.latest(database, contest.id).board_version == before.version:
+            raise
+        return None

@@ -1,0 +1,200 @@
+"""Creates, shows, changes, closes and deletes contests."""
+
+import hmac
+import secrets
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import delete, insert, select
+
+from app.catalogue.names import fold
+from app.engine.fields import repeated
+from app.engine.games.matrix import Matrix
+from app.engine.kinds import Named
+from app.engine.schedule import DEFAULT_TURNS, Schedule
+from app.engine.setup import Conditions
+from app.engine.strategies.constant import Constant
+from app.engine.tiling import tiles
+from app.errors import ConflictError, ForbiddenError, InvalidError, at
+from app.schemas.contests import Contest, NewContest, Row, Terms
+from app.schemas.keys import IssuedKey, Joining
+from app.services import keys, references
+from app.services import tournaments as tournament_service
+from app.services.access import Caller, digest
+from app.services.contests import boards, records, submissions, vetting
+from app.services.contests.boards import Board, Seat
+from app.services.contests.records import Record, Rules
+from app.storage import queue
+from app.storage.contest_tables import contests, entries
+from app.storage.database import Database, insert_if_new, signal
+from app.storage.tables import now, tournaments
+
+LEAST_WORK_SECONDS, WORK_SECONDS_A_TURN = 0.5, 1e-5
+
+
+def create(database: Database, caller: Caller, request: NewContest) -> Contest:
+    keys.must_organise(caller, "create a contest")
+    game_name, game = references.game(database, request.game)
+    if not isinstance(game, Matrix):
+        raise InvalidError("entries play each other, so a contest needs a matrix game", "game")
+    with at("house"):
+        house = references.resolver(database).roster(request.house)
+    conditions = {name: getattr(request, name) for name in Conditions.model_fields}
+    if not request.prob_end:
+        conditions["turns"] = request.turns or DEFAULT_TURNS
+    rules = Rules(game_name=game_name, game=game, house=[h.name for h in house], **conditions)
+    # Drawn seeds stay below 2⁵³, so that JavaScript reads them exactly.
+    seed = secrets.randbits(53) if request.seed is None else request.seed
+    final_seed = secrets.randbits(53)
+    _check_house(rules, house, seed, final_seed)
+    _check_times(request.opens_at, request.closes_at)
+
+    contest_id = secrets.token_hex(12)
+    row = _columns({name: getattr(request, name) for name in Terms.model_fields}, rules, None) | {
+        "id": contest_id,
+        "name": request.name,
+        "owner_id": caller.id,
+        "seed": seed,
+        "final_seed": final_seed,
+        # Without it, the seed could be found from its hash by trying every one.
+        "final_salt": secrets.token_hex(16),
+        "rules": rules.model_dump_json(),
+    }
+    seats = [
+        Seat(id=number, name=name, entrant_id=None, entrant=None)
+        for number, name in enumerate(rules.house, start=1)
+    ]
+    rows = [Row(rank=1, name=name) for name in sorted(rules.house)]
+    with database.write() as connection:
+        if not insert_if_new(connection, contests, **row):
+            raise ConflictError(f"there is already a contest {request.name!r}", "name")
+        for number, named in enumerate(house, start=1):
+            entry = submissions.columns(contest_id, number, named)
+            connection.execute(insert(entries), entry | {"version": 1})
+        boards.save(connection, contest_id, Board(version=0, seats=seats, rows=rows))
+        signal(connection, queue.STEWARD)
+    return show(database, records.latest(database, contest_id), caller)
+
+
+def _check_house(rules: Rules, house: list[Named], seed: int, final_seed: int) -> None:
+    """Refuse now what would stop a round, or the final, from being played."""
+    for index, named in enumerate(house):
+        if "\x00" in named.name:
+            raise InvalidError("text cannot hold a NUL character", "house", index, "name")
+    if repeated(fold(named.name) for named in house) is not None:
+        raise InvalidError("two house strategies have the same name", "house")
+    if house:
+        with vetting.placed("house"):
+            schedule = Schedule(rules.setup(house, seed))
+            schedule.try_out_programs()
+            tiles(schedule)
+    row, column = ([Named(name=a[0], definition=Constant(play=a[0]))] for a in rules.game.actions)
+    for each in (seed, final_seed):
+        tiles(Schedule(rules.setup(row, each, opponents=column)))
+
+
+def _check_times(opens_at: datetime | None, closes_at: datetime | None) -> None:
+    if closes_at and closes_at <= now():
+        raise InvalidError("that time has passed", "closes_at")
+    if opens_at and closes_at and closes_at <= opens_at:
+        raise InvalidError("it must come after opens_at", "closes_at")
+
+
+def _columns(terms: dict[str, Any], rules: Rules, join_code: str | None) -> dict[str, Any]:
+    columns = dict(terms)
+    if "joinable" in terms:
+        new_code = "-".join(secrets.token_hex(2) for _ in range(3))
+        columns["join_code"] = (join_code or new_code) if columns.pop("joinable") else None
+    if "work_limit" in terms and terms["work_limit"] is None:
+        turns = rules.match_turns * rules.repetitions
+        columns["work_limit"] = max(LEAST_WORK_SECONDS, WORK_SECONDS_A_TURN * turns)
+    return columns
+
+
+def show(database: Database, contest: Record, viewer: Caller | None) -> Contest:
+    rules, board = records.rules(database, contest.id), boards.load(database, contest)
+    is_organiser, is_over = contest.is_run_by(viewer), contest.phase == "finished"
+    with database.read() as connection:
+        owner = keys.find(connection, contest.owner_id).name
+        left = viewer and submissions.left(connection, contest, viewer)
+    # Named one by one, so that a new column is not made public by accident.
+    public = "name description opens_at closes_at allowed_kinds quota work_limit class_name"
+    return Contest(
+        **{name: getattr(contest, name) for name in public.split()},
+        **{name: getattr(rules, name) for name in Conditions.model_fields},
+        owner=owner,
+        status=contest.status,
+        game=rules.game_name,
+        game_definition=rules.game.model_dump(),
+        house=rules.house,
+        joinable=contest.join_code is not None,
+        join_code=contest.join_code if is_organiser else None,
+        revealed=contest.revealed,
+        entrant_count=sum(row.entrant is not None for row in board.rows),
+        submissions_left=left,
+        seed=contest.seed if is_organiser or is_over else None,
+        final_hash=digest(f"{contest.final_seed}:{contest.final_salt}"),
+        final_seed=contest.final_seed if is_over else None,
+        final_salt=contest.final_salt if is_over else None,
+        error=contest.error if is_organiser else None,
+        created_at=contest.created_at,
+    )
+
+
+def recent(database: Database, viewer: Caller | None, start: int, limit: int) -> list[Contest]:
+    """Newest first."""
+    query = records.RECORDS.order_by(contests.c.created_at.desc(), contests.c.id)
+    with database.read() as connection:
+        rows = connection.execute(query.offset(start).limit(limit)).all()
+    return [show(database, Record(*row), viewer) for row in rows]
+
+
+def change(database: Database, contest: Record, caller: Caller, request: Terms) -> Contest:
+    contest.must_be_run_by(caller, "change it")
+    terms = {name: getattr(request, name) for name in request.model_fields_set}
+    rules = records.rules(database, contest.id)
+    with database.write() as connection:
+        contest = records.lock(connection, contest.id)
+        times = {name: getattr(contest, name) for name in ("opens_at", "closes_at")}
+        if (new_times := {name: terms.get(name, was) for name, was in times.items()}) != times:
+            contest.must_not_have_closed()
+            _check_times(**new_times)
+        if terms:
+            records.change(connection, contest.id, **_columns(terms, rules, contest.join_code))
+    return show(database, records.latest(database, contest.id), caller)
+
+
+def close(database: Database, contest: Record, caller: Caller) -> None:
+    """Close it now, unless it has closed already."""
+    contest.must_be_run_by(caller, "close it")
+    with database.write() as connection:
+        if records.lock(connection, contest.id).status in ("scheduled", "open"):
+            records.change(connection, contest.id, closes_at=now())
+            signal(connection, queue.STEWARD)
+
+
+def remove(database: Database, contest: Record, caller: Caller) -> None:
+    contest.must_be_run_by(caller, "delete it")
+    with database.write() as connection:
+        connection.execute(select(contests.c.id).filter_by(id=contest.id).with_for_update())
+        if round_id := records.lock(connection, contest.id).round_id:
+            tournament_service.end(database, connection, round_id, "cancelled")
+        connection.execute(delete(tournaments).filter_by(contest_id=contest.id))
+        connection.execute(delete(contests).filter_by(id=contest.id))
+        signal(connection, contest.id)
+    database.give_back_space()
+
+
+def join(database: Database, contest: Record, request: Joining) -> IssuedKey:
+    """A key in the contest's class, or if it has none, in a class of the contest's name."""
+    code = contest.join_code
+    if code is None or not hmac.compare_digest(digest(fold(request.code)), digest(fold(code))):
+        raise ForbiddenError("that is not the contest's join code", "code")
+    contest.must_not_have_closed()
+    with database.write() as connection:
+        class_name = contest.class_name or contest.name
+        made = keys.enrol(connection, contest.owner_id, class_name, [request.name])
+    if not made.keys:
+        cause = "someone has that name already; if it is you, ask the organiser for a new key"
+        raise ConflictError(cause, "name")
+    return made.keys[0]

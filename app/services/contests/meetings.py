@@ -1,0 +1,176 @@
+"""An entry's results against each opponent, its matches and their histories.
+
+A match is open to the authors of both its entries, and each sees only their own faults and experts.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import TypeVar
+
+import numpy as np
+
+from app.analysis.standings import Tally
+from app.catalogue.names import fold, suggestion
+from app.engine.results import Fault, MatchFault
+from app.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
+from app.schemas.contests import Encounter
+from app.schemas.results import History, Match
+from app.services import matches
+from app.services.access import Caller
+from app.services.contests import boards, entries, ranking, records
+from app.services.contests.boards import Seat
+from app.services.contests.records import Record
+from app.storage.database import Database
+from app.storage.results import Results
+
+T = TypeVar("T")
+
+
+def read(
+    database: Database, contest: Record, viewer: Caller | None, question: Callable[["Meetings"], T]
+) -> T:
+    """Asks again of the newer board, if that has taken a round away in the meantime."""
+    while True:
+        try:
+            return question(Meetings(database, contest, viewer))
+        except (NotFoundError, StopIteration):
+            asked, contest = contest, records.latest(database, contest.id)
+            if contest.board_version == asked.board_version:
+                raise
+
+
+class Meetings:
+    def __init__(self, database: Database, contest: Record, viewer: Caller | None) -> None:
+        self.database, self.contest, self.viewer = database, contest, viewer
+        self.board = boards.load(database, contest)
+        self.rules = records.rules(database, contest.id)
+
+    def _shows(self, seat: Seat) -> bool:
+        return self.contest.shows(self.viewer, seat.entrant_id)
+
+    def _must_show(self, *seats: Seat) -> None:
+        if not any(map(self._shows, seats)):
+            raise ForbiddenError(
+                "until the organiser reveals them, an entry's matches are shown only to its author"
+            )
+
+    def _rivals(self, seat: Seat) -> list[Seat]:
+        """In the order of the leaderboard."""
+        ranked = (self.board.by_name[row.name] for row in self.board.rows)
+        return [rival for rival in ranked if rival is not seat and rival.since and seat.since]
+
+    def _own(self, seats: tuple[Seat, Seat], both: tuple[T, T]) -> tuple[T | None, T | None]:
+        row, column = (
+            each if self._shows(seat) else None for seat, each in zip(seats, both, strict=True)
+        )
+        return row, column
+
+    def encounters(self, entry_id: int) -> list[Encounter]:
+        row = entries.find(self.database, self.contest, entry_id)
+        self._must_show(Seat(**row._mapping))
+        if (seat := self.board.by_id.get(entry_id)) is None:
+            raise ConflictError(f"only an active entry has results, and this is {row.status}")
+        seats = self.board.seats
+        layout, me = ranking.layout_of(self.rules, seats), seats.index(seat)
+        # Over its own pairings alone, each rival's tally is that rival's result against it.
+        tally = Tally(layout, np.ones(len(seats), np.bool_))
+        for scores in ranking.live_scores(self.database, seats, seat.since):
+            tally.add(ranking.only(scores, (scores.rows == me) | (scores.columns == me)))
+        faults: dict[int, MatchFault] = {}
+        for fault in sorted(tally.faults, key=lambda fault: (fault.repetition, fault.turn)):
+            pairing = fault.row, fault.column
+            if pairing[fault.side] == me:
+                faults.setdefault(pairing[1 - fault.side], fault)
+
+        places = {each.id: place for place, each in enumerate(seats)}
+        failed = {row.name for row in self.board.rows if row.status == "failed"}
+        found = []
+        for rival in self._rivals(seat):
+            place = places[rival.id]
+            played, wins, losses = (int(n[place]) for n in (tally.seats, tally.losses, tally.wins))
+            turns = played / layout.repetitions * tally.lengths.sum()
+            found.append(
+                Encounter(
+                    opponent=rival.name,
+                    opponent_entry_id=rival.entry_id,
+                    score=tally.conceded[place] / turns,
+                    opponent_score=tally.earned[place].sum() / turns,
+                    wins=wins,
+                    draws=played - wins - losses,
+                    losses=losses,
+                    counts=not failed & {seat.name, rival.name},
+                    fault=Fault(**faults[place].model_dump()) if place in faults else None,
+                )
+            )
+        return found
+
+    def _named(self, name: str) -> Seat:
+        by_fold = {fold(known): known for known in self.board.by_name}
+        if fold(name) not in by_fold:
+            raise NotFoundError(f"there is no entry {name!r}{suggestion(name, by_fold)}")
+        return self.board.by_name[by_fold[fold(name)]]
+
+    def _round(self, one: Seat, other: Seat) -> Results:
+        round_id = max(one, other, key=lambda seat: seat.since).round_id
+        if one is other or round_id is None or not (one.since and other.since):
+            raise NotFoundError(f"{one.name!r} and {other.name!r} have not met")
+        return Results(self.database, round_id)
+
+    def page(self, player: str | None, opponent: str | None, start: int, limit: int) -> list[Match]:
+        """Whichever seats they had. Without a player, those of the viewer's own entry."""
+        seat = self._named(player) if player else self.board.by_holder.get(self._viewer_id)
+        if seat is None:
+            raise InvalidError("name an entry, since you have none on the leaderboard", "player")
+        rivals = [self._named(opponent)] if opponent else self._rivals(seat)
+        self._must_show(seat, *(rivals if opponent else ()))
+        each = self.rules.repetitions * len(set(map(id, self.rules.game.roles())))
+        skipped, first = divmod(start, each)
+        return list(islice(self._listed(seat, rivals[skipped:], first), limit))
+
+    @property
+    def _viewer_id(self) -> str:
+        return self.viewer.id if self.viewer else ""
+
+    def _listed(self, seat: Seat, rivals: list[Seat], first: int) -> Iterator[Match]:
+        for rival in rivals:
+            results = self._round(seat, rival)
+            chosen = matches.pairings(results.layout, seat.name, rival.name)
+            yield from map(self._as_seen, matches.listed(results, chosen, first))
+            first = 0
+
+    def _as_seen(self, match: Match) -> Match:
+        """With an id made of its entries', which lasts for as long as both are active."""
+        row, column = (self.board.by_name[name] for name in match.players)
+        diagonal = row.id + column.id
+        pairing = diagonal * (diagonal + 1) // 2 + column.id
+        match.id = pairing * self.rules.repetitions + match.repetition
+        faults = self._own((row, column), match.faults or (None, None))
+        match.faults = faults if any(faults) else None
+        return match
+
+    def _locate(self, match_id: int) -> tuple[tuple[Seat, Seat], Results, int]:
+        """A match's seats, its round, and its id there."""
+        pairing, repetition = divmod(max(match_id, 0), self.rules.repetitions)
+        diagonal = (math.isqrt(8 * pairing + 1) - 1) // 2
+        column_id = pairing - diagonal * (diagonal + 1) // 2
+        row, column = map(self.board.by_id.get, (diagonal - column_id, column_id))
+        if row is None or column is None:
+            raise NotFoundError(f"there is no match {match_id} between active entries")
+        self._must_show(row, column)
+        results = self._round(row, column)
+        names = results.layout.names
+        pairing = names.index(row.name) * len(names) + names.index(column.name)
+        if not results.layout.meets.flat[pairing]:
+            raise NotFoundError(f"there is no match {match_id}")
+        return (row, column), results, pairing * self.rules.repetitions + repetition
+
+    def match(self, match_id: int) -> Match:
+        _, results, id_in_round = self._locate(match_id)
+        return self._as_seen(matches.get(results, id_in_round))
+
+    def history(self, match_id: int, start: int, limit: int) -> History:
+        seats, results, id_in_round = self._locate(match_id)
+        history = matches.history(results, id_in_round, start, limit)
+        history.experts = self._own(seats, history.experts)
+        return history

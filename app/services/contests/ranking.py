@@ -1,0 +1,129 @@
+"""Ranks a board's seats from the rounds in which they met. Nothing is played."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.analysis.standings import rank
+from app.engine.layout import Layout
+from app.engine.results import Scores
+from app.engine.structs import Ints
+from app.schemas.contests import Row
+from app.services.contests import records
+from app.services.contests.boards import Board, Seat
+from app.services.contests.records import Rules
+from app.storage import documents
+from app.storage.database import Database
+from app.storage.results import Results
+
+
+def only(scores: Scores, kept: NDArray[np.bool_]) -> Scores:
+    rows, columns, totals = scores.rows[kept], scores.columns[kept], scores.totals[kept]
+    return replace(scores, rows=rows, columns=columns, totals=totals)
+
+
+def _renumbered(scores: Scores, numbers: Ints) -> Scores:
+    """The totals and faults of the pairings in which neither's new number is negative."""
+    rows, columns = numbers[scores.rows], numbers[scores.columns]
+    faults = [
+        fault.model_copy(update={"row": int(row), "column": int(column)})
+        for fault in scores.faults
+        if (row := numbers[fault.row]) >= 0 and (column := numbers[fault.column]) >= 0
+    ]
+    renumbered = replace(scores, rows=rows, columns=columns, faults=faults)
+    return only(renumbered, (rows >= 0) & (columns >= 0))
+
+
+def _joined(tiles: list[Scores]) -> Scores:
+    """Tiles of the same repetitions as one, without what only a history needs."""
+    return Scores(
+        rows=np.concatenate([tile.rows for tile in tiles]),
+        columns=np.concatenate([tile.columns for tile in tiles]),
+        first_repetition=tiles[0].first_repetition,
+        lengths=tiles[0].lengths.copy(),
+        totals=np.concatenate([tile.totals for tile in tiles]),
+        once=np.empty(0, np.bool_),
+        ledger=np.empty(0),
+        entries=np.empty(0, np.int64),
+        faults=[fault for tile in tiles for fault in tile.faults],
+    )
+
+
+def _played(database: Database, round_id: str) -> tuple[Ints, list[Scores]]:
+    """A round's entries in the order of their numbers there, and its scores."""
+
+    def load() -> tuple[tuple[Ints, list[Scores]], int]:
+        by_repetitions = defaultdict(list)
+        for tile in Results(database, round_id).all_scores():
+            by_repetitions[tile.first_repetition, len(tile.lengths)].append(tile)
+        joined = [_joined(tiles) for tiles in by_repetitions.values()]
+        roster = documents.load(database, round_id, "roster")[1]["ids"]
+        size = sum(s.totals.nbytes + 2 * s.rows.nbytes + 5000 * len(s.faults) for s in joined)
+        return (roster, joined), size + roster.nbytes
+
+    return documents.kept((round_id, "played"), load)
+
+
+def live_scores(database: Database, seats: list[Seat], since: int = 0) -> Iterator[Scores]:
+    """The pairings among these seats, numbered by their places in the list."""
+    ids = [seat.id for seat in seats]
+    # Its last cell stands for every entry past the end.
+    places = np.full(max(ids, default=0) + 2, -1)
+    places[ids] = np.arange(len(ids))
+    rounds = {(seat.since, seat.round_id) for seat in seats if seat.round_id}
+    for _, round_id in sorted(each for each in rounds if each[0] >= since):
+        roster, joined = _played(database, round_id)
+        for scores in joined:
+            yield _renumbered(scores, places.take(roster, mode="clip"))
+
+
+def layout_of(rules: Rules, seats: list[Seat]) -> Layout:
+    row, column = rules.game.roles()
+    return Layout(
+        names=[seat.name for seat in seats],
+        players=list(range(len(seats))),
+        opponents=None,
+        edges=None,
+        newcomers=None,
+        repetitions=rules.repetitions,
+        symmetric=row is column,
+        policy_regret=False,
+        forgiving=rules.failure_action is not None,
+        actions=(list(row.actions), list(column.actions)),
+        payoffs=row.matrix().tolist(),
+        benches=({}, {}),
+        oblivious=[],
+    )
+
+
+def following(
+    database: Database,
+    contest_id: str,
+    before: Board,
+    seats: list[Seat],
+    disqualified: dict[str, str],
+    final: bool,
+) -> Board:
+    """The version after `before`."""
+    seats = sorted(seats, key=lambda seat: seat.name)
+    by_name = {seat.name: seat for seat in seats}
+    absent = [place for place, seat in enumerate(seats) if seat.entrant_id in disqualified]
+    earlier = {
+        before.by_name[row.name].holder: row.rank
+        for row in before.rows
+        if row.score is not None or row.error
+    }
+    layout = layout_of(records.rules(database, contest_id), seats)
+    rows = []
+    for standing in rank(layout, lambda: live_scores(database, seats), absent) if seats else ():
+        seat = by_name[standing.name]
+        movement = earlier[seat.holder] - standing.rank if seat.holder in earlier else None
+        rows.append(
+            Row(**vars(standing), entry_id=seat.entry_id, entrant=seat.entrant, movement=movement)
+        )
+    return Board(
+        version=before.version + 1, final=final, seats=seats, disqualified=disqualified, rows=rows
+    )

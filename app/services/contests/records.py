@@ -1,0 +1,159 @@
+"""A contest as it is stored, and who may see and do what in it."""
+
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import ColumnElement, Connection, select, update
+
+from app.engine.games.matrix import Matrix
+from app.engine.kinds import Named
+from app.engine.setup import Conditions, Setup
+from app.errors import ConflictError, ForbiddenError, NotFoundError
+from app.schemas.contests import ContestStatus
+from app.services import keys
+from app.services.access import Caller
+from app.storage import documents
+from app.storage.contest_tables import contests, entries
+from app.storage.database import Database
+from app.storage.tables import now
+
+
+class Rules(Conditions):
+    """What never changes."""
+
+    game_name: str
+    game: Matrix
+    house: list[str]
+    """Their entries are numbered from 1, in this order."""
+
+    def setup(self, players: list[Named], seed: int, **changes: Any) -> Setup:
+        conditions = {name: getattr(self, name) for name in Conditions.model_fields}
+        return Setup(
+            game=self.game, players=players, seed=seed, regret=False, **conditions | changes
+        )
+
+    @property
+    def match_turns(self) -> float:
+        """On average."""
+        if not self.prob_end:
+            return self.turns or 0
+        return (1 - (1 - self.prob_end) ** self.turns if self.turns else 1) / self.prob_end
+
+
+@dataclass(frozen=True)
+class Record:
+    id: str
+    name: str
+    owner_id: str
+    description: str
+    opens_at: datetime | None
+    closes_at: datetime | None
+    allowed_kinds: list[str] | None
+    quota: int | None
+    work_limit: float
+    class_name: str | None
+    join_code: str | None
+    revealed: bool
+    seed: int
+    final_seed: int
+    final_salt: str
+    phase: Literal["live", "final", "finished"]
+    round_id: str | None
+    error: str | None
+    board_version: int
+    created_at: datetime
+
+    @property
+    def status(self) -> ContestStatus:
+        if self.phase == "finished":
+            return "finished"
+        if self.phase == "final" or (self.closes_at and self.closes_at <= now()):
+            return "closed"
+        return "scheduled" if self.opens_at and now() < self.opens_at else "open"
+
+    def is_run_by(self, viewer: Caller | None) -> bool:
+        return viewer is not None and viewer.controls(self.owner_id)
+
+    def must_be_run_by(self, viewer: Caller | None, action: str) -> None:
+        if not self.is_run_by(viewer):
+            raise ForbiddenError(f"only the contest's organiser or an admin may {action}")
+
+    def shows(self, viewer: Caller | None, entrant_id: str | None) -> bool:
+        """Whether the viewer may see the secrets of an entrant, or with None, of the house."""
+        is_author = viewer is not None and viewer.id == entrant_id
+        return self.revealed or is_author or self.is_run_by(viewer)
+
+    def must_admit(self, connection: Connection, caller: Caller) -> None:
+        if self.class_name is not None and not self.is_run_by(caller):
+            key = keys.find(connection, caller.id)
+            if (key.issuer_id, key.class_name) != (self.owner_id, self.class_name):
+                raise ForbiddenError(f"the contest is only for the class {self.class_name!r}")
+
+    def must_have_opened(self) -> None:
+        if self.status == "scheduled":
+            raise ConflictError(f"the contest opens at {self.opens_at:%Y-%m-%d %H:%M:%S} UTC")
+
+    def must_not_have_closed(self) -> None:
+        if self.status in ("closed", "finished"):
+            raise ConflictError(f"the contest closed at {self.closes_at:%Y-%m-%d %H:%M:%S} UTC")
+
+
+RECORDS = select(*(contests.c[field.name] for field in fields(Record)))
+
+
+def find(database: Database, name: str) -> Record:
+    with database.read() as connection:
+        row = connection.execute(RECORDS.filter_by(name=name)).first()
+    if row is None:
+        raise NotFoundError(f"there is no contest {name!r}")
+    return Record(*row)
+
+
+def _deleted() -> NotFoundError:
+    return NotFoundError("the contest has been deleted")
+
+
+def _by_id(connection: Connection, contest_id: str, lock: bool) -> Record:
+    query = RECORDS.filter_by(id=contest_id)
+    row = connection.execute(query.with_for_update(key_share=True) if lock else query).first()
+    if row is None:
+        raise _deleted()
+    return Record(*row)
+
+
+def latest(database: Database, contest_id: str) -> Record:
+    with database.read() as connection:
+        return _by_id(connection, contest_id, lock=False)
+
+
+def lock(connection: Connection, contest_id: str) -> Record:
+    return _by_id(connection, contest_id, lock=True)
+
+
+def change(connection: Connection, contest_id: str, **values: Any) -> None:
+    connection.execute(update(contests).filter_by(id=contest_id).values(values))
+
+
+def stored(database: Database, column: ColumnElement[Any], **key: Any) -> Any:
+    with database.read() as connection:
+        value = connection.scalar(select(column).filter_by(**key))
+    if value is None:
+        raise _deleted()
+    return value
+
+
+def rules(database: Database, contest_id: str) -> Rules:
+    def load() -> tuple[Rules, int]:
+        text = stored(database, contests.c.rules, id=contest_id)
+        return Rules.model_validate_json(text), 10 * len(text)
+
+    return documents.kept((contest_id, "rules"), load)
+
+
+def strategy(database: Database, contest_id: str, entry_id: int) -> Named:
+    def load() -> tuple[Named, int]:
+        text = stored(database, entries.c.strategy, contest_id=contest_id, id=entry_id)
+        return Named.model_validate_json(text), 10 * len(text)
+
+    return documents.kept((contest_id, "strategy", entry_id), load)

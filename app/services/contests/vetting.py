@@ -1,0 +1,116 @@
+"""The checks that an entry gets before it is accepted, and the mark of its behaviour."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from app.engine.blueprint import Blueprint, Strategy
+from app.engine.kinds import Named
+from app.engine.learners.learner import Learner
+from app.engine.play import Play
+from app.engine.role import Role
+from app.engine.sandbox.effort import steps_in_a_match
+from app.engine.schedule import Schedule
+from app.engine.strategies.constant import Constant
+from app.engine.strategies.cycle import Cycle
+from app.engine.strategies.python import game_view, try_out
+from app.engine.tiling import Tile
+from app.errors import ArenaError, InvalidError, at
+from app.limits import Limit
+from app.services import references
+from app.services.contests.records import Record, Rules
+from app.storage.database import Database
+
+ENTRY_BYTES = Limit(2**20, "bytes in an entry, its experts included")
+ENTRY_PROGRAMS = Limit(20, "programs in an entry")
+NANOSECONDS_A_STEP = 0.15
+PROBE_TURNS = 500
+
+
+@contextmanager
+def placed(*place: str) -> Iterator[None]:
+    """Say a refusal's place in terms of the request, and not of the tournament made from it."""
+    try:
+        yield
+    except ArenaError as error:
+        if error.place[:1] == ("players",):
+            error.place = (*place, *error.place[1 if place else 2 :])
+        raise
+
+
+def vet(database: Database, contest: Record, rules: Rules, given: Named) -> Named:
+    """The entry with its experts resolved."""
+    named = references.resolver(database).entrant(given)
+    with at("definition"):
+        ENTRY_BYTES.check(len(named.model_dump_json()))
+        if contest.allowed_kinds is not None:
+            _check_kinds(named.definition, contest.allowed_kinds)
+    with placed():
+        schedule = Schedule(rules.setup([named], seed=0))
+    nanoseconds, turns = 0.0, rules.match_turns * rules.repetitions
+    with at("definition"):
+        for side in dict.fromkeys(schedule.sides):
+            ENTRY_BYTES.check(side.bytes)
+            ENTRY_PROGRAMS.check(len(side.blueprints[0].programs))
+            allowed = 1e9 * contest.work_limit / turns - nanoseconds
+            nanoseconds += _nanoseconds(side.blueprints[0], side.role, rules, allowed)
+            if (seconds := nanoseconds * turns / 1e9) > contest.work_limit:
+                raise InvalidError(
+                    f"it is too slow: its matches against one opponent would take at least "
+                    f"{seconds:.3g} s, and the contest's work_limit is {contest.work_limit:.3g} s"
+                )
+    return named
+
+
+def _check_kinds(strategy: Strategy, allowed: list[str]) -> None:
+    if (kind := type(strategy).model_fields["kind"].default) not in allowed:
+        raise InvalidError(f"the contest allows {', '.join(allowed)}, and not {kind}", "kind")
+    for index, expert in enumerate(strategy.experts or () if isinstance(strategy, Learner) else ()):
+        assert isinstance(expert, Named)
+        with at("experts", index, "definition"):
+            _check_kinds(expert.definition, allowed)
+
+
+def _probe_turns(rules: Rules) -> int:
+    return min(round(rules.match_turns), PROBE_TURNS)
+
+
+def _nanoseconds(blueprint: Blueprint, role: Role, rules: Rules, allowed: float) -> float:
+    """A program's cost cannot be told from its text, so it plays one match."""
+    nanoseconds, turns = blueprint.nanoseconds, _probe_turns(rules)
+    for _, source in blueprint.programs:
+        try_out(source, role)
+        enough = (allowed - nanoseconds) * turns / NANOSECONDS_A_STEP
+        steps = steps_in_a_match(source, game_view(role), turns, enough)
+        nanoseconds += steps * NANOSECONDS_A_STEP / turns
+    return nanoseconds
+
+
+def _probes(role: Role) -> list[Named]:
+    """Opponents that keep to one action, that mostly do, and that mix them all."""
+    actions = role.actions
+    even = 1 / len(actions)
+    probes: list[Strategy] = [Cycle(play="*"), Constant(play=dict.fromkeys(actions, even))]
+    for action in actions[:2]:
+        mostly = {other: 0.2 * even + 0.8 * (other == action) for other in actions}
+        probes += [Constant(play=action), Constant(play=mostly)]
+    return [Named(name=f"probe {index}", definition=probe) for index, probe in enumerate(probes)]
+
+
+def behaviour(rules: Rules, strategy: Strategy) -> str:
+    """A hash of its moves against fixed opponents, under one name and so with the same luck."""
+    entry, moves = [Named(name="entry", definition=strategy)], hashlib.sha256()
+    row, column = rules.game.roles()
+    rosters = [(entry, _probes(column))] + ([] if row is column else [(_probes(row), entry)])
+    for players, opponents in rosters:
+        # A vanishing chance of an end keeps the length from programs, as the contest does.
+        conditions = {"turns": _probe_turns(rules), "prob_end": rules.prob_end and 1e-20}
+        schedule = Schedule(
+            rules.setup(players, seed=0, opponents=opponents, repetitions=1, **conditions)
+        )
+        everyone = range(len(schedule.entrants))
+        with closing(Play(schedule, Tile(everyone, everyone, range(1)))) as play:
+            chunks = list(play.chunks())
+        for track in ("row_actions", "column_actions"):
+            moves.update(b"".join(chunk.tracks[track].tobytes() for chunk in chunks))
+    return moves.hexdigest()

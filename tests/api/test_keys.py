@@ -1,0 +1,99 @@
+import csv
+import io
+
+import pytest
+
+from tests.contests import Contest, answer, constant
+from tests.servers import ADMIN_KEY, Process
+
+
+@pytest.fixture
+def organiser(api, server):
+    key = answer(api.post("/v1/keys", json={"name": "Dr O", "role": "organiser"}), 201)["key"]
+    with server.api(key) as client:
+        yield client
+
+
+def test_a_key_is_shown_once_and_can_be_rotated_and_revoked(api, server):
+    made = answer(api.post("/v1/keys", json={"name": "Ada"}), 201)
+    secret = made.pop("key")
+    assert secret.startswith("arena_")
+    assert made in api.items("/v1/keys")
+    rotated = answer(api.post(f"/v1/keys/{made['id']}/rotate"))["key"]
+    with server.api(secret) as old, server.api(rotated) as new:
+        answer(old.get("/v1/whoami"), 401)
+        assert new.read("/v1/whoami") == made
+        assert api.delete(f"/v1/keys/{made['id']}").status_code == 204
+        answer(new.get("/v1/whoami"), 401)
+    answer(api.post(f"/v1/keys/{made['id']}/rotate"), 409)
+    answer(api.delete("/v1/keys/admin"), 409)
+    assert api.read("/v1/whoami")["role"] == "admin"
+
+
+@pytest.mark.parametrize(
+    ("body", "names", "skipped"),
+    [
+        ({"names": ["Ada", " ", "Alan  T ", "ADA"]}, ["Ada", "Alan T"], ["ADA"]),
+        ({"names": "Ada\r\n\r\n,,\r\nTuring, Alan\r\nAda"}, ["Ada", "Turing, Alan"], ["Ada"]),
+        ({"names": '\ufeffid,Name\n1,"Turing, Alan"\n2,\n3'}, ["Turing, Alan"], []),
+        (
+            {"names": "Last;First\nNoether;Emmy", "columns": ["first", "last"], "delimiter": ";"},
+            ["Emmy Noether"],
+            [],
+        ),
+    ],
+)
+def test_a_class_list(organiser, body, names, skipped):
+    made = answer(organiser.post("/v1/classes/games/keys", json=body), 201)
+    assert ([key["name"] for key in made["keys"]], made["skipped"]) == (names, skipped)
+    assert sorted(key["name"] for key in organiser.items("/v1/keys", class_name="games")) == names
+    assert answer(organiser.post("/v1/classes/games/keys", json=body), 201)["keys"] == []
+
+
+def test_a_refused_class_list_makes_no_keys(organiser):
+    for body, place in (
+        ({"names": "Ada\nA\x00n"}, "names.line 2"),
+        ({"names": ["Ada", "n" * 201]}, "names[1]"),
+        ({"names": "\n \n"}, "names"),
+        ({"names": 'Ada\n"Alan'}, "line 2"),
+        ({"names": "id\n1", "columns": ["name"]}, "columns"),
+    ):
+        problem = answer(organiser.post("/v1/classes/games/keys", json=body), 422)
+        assert problem["errors"][0]["field"] == place
+    assert organiser.items("/v1/keys") == []
+
+
+def test_a_class_list_as_a_file(organiser, server):
+    response = organiser.post("/v1/classes/games/keys.csv", content="Zoë\nZoë\n".encode())
+    made, skipped = csv.DictReader(io.StringIO(response.content.decode("utf-8-sig")))
+    assert (skipped["key"], skipped["note"]) == ("", "already has a key")
+    with server.api(made["key"]) as student:
+        assert student.read("/v1/whoami")["name"] == "Zoë"
+
+
+def test_a_class_belongs_to_its_organiser(api, organiser):
+    contest = Contest(api, class_name="games")
+    made = answer(organiser.post("/v1/classes/games/keys", json={"names": ["Ada"]}), 201)
+    contest.keys["Ada"] = made["keys"][0]["key"]
+    answer(contest.submit("Ada", constant("C")), 403)
+
+
+def test_joining_with_the_code_even_on_a_private_server(tmp_path):
+    with Process(tmp_path, private=True) as server, server.api() as api:
+        contest = Contest(api, class_name="games", joinable=True)
+        code = contest.created["join_code"]
+
+        def join(name, code):
+            return contest.send(None, "POST", "/join", json={"name": name, "code": code})
+
+        answer(contest.send(None, "GET", "/leaderboard"), 401)
+        answer(join("Ada", "0000-0000-0000"), 403)
+        contest.keys["Ada"] = answer(join("Ada", code.upper()), 201)["key"]
+        answer(join("ada", code), 409)
+        assert contest.enter("Ada", constant("C"))["entrant"] == "Ada"
+        assert contest.read("Ada")["join_code"] is None
+        contest.change(joinable=False)
+        answer(join("Bob", code), 403)
+        assert contest.change(joinable=True)["join_code"] != code
+    stored = b"".join(path.read_bytes() for path in tmp_path.glob("arena.db*"))
+    assert not any(key.encode() in stored for key in (ADMIN_KEY, *contest.keys.values()))
