@@ -1,0 +1,55 @@
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import PlainTextResponse, StreamingResponse
+
+from app.api.dependencies import Db, Finished, PathText
+from app.api.slow_work import FILES
+from app.schemas.tournaments import NewTournament
+from app.services import exports, files
+
+router = APIRouter(tags=["exports"])
+
+
+class Csv(StreamingResponse):
+    media_type = "text/csv"
+
+
+class JsonLines(StreamingResponse):
+    media_type = "application/jsonl"
+
+
+def _saved_as(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
+
+
+@router.get("/tournaments/{id}/standings.csv", response_class=Csv)
+def export_standings(stored: Finished) -> Response:
+    return Csv(exports.standings_csv(stored), headers=_saved_as("standings.csv"))
+
+
+@router.get("/tournaments/{id}/matches.csv", response_class=Csv)
+def export_matches(stored: Finished) -> Response:
+    return Csv(exports.matches_csv(stored), headers=_saved_as("matches.csv"))
+
+
+@router.get("/tournaments/{id}/histories.jsonl", response_class=JsonLines)
+def export_histories(stored: Finished) -> Response:
+    """A line for each match, or for each 100,000 turns of a longer one."""
+    return JsonLines(exports.histories_jsonl(stored), headers=_saved_as("histories.jsonl"))
+
+
+@router.get("/tournaments/{id}/manifest", responses={200: {"model": NewTournament}})
+async def export_manifest(database: Db, id: PathText) -> Response:
+    """A body for `POST /v1/tournaments` that plays it again exactly, whatever its status."""
+    return await FILES.answer(exports.manifest, database, id)
+
+
+@router.get("/games/{name}/nfg", response_class=PlainTextResponse)
+def export_nfg(
+    database: Db, name: PathText, version: Annotated[int | None, Query(ge=1, lt=2**31)] = None
+) -> Response:
+    """A matrix game, for Gambit."""
+    text = files.to_nfg(database, name, version)
+    return PlainTextResponse(text, headers=_saved_as(f"{name}.nfg"))

@@ -1,0 +1,55 @@
+"""Exact answers about automata. Nothing is played or stored."""
+
+from app.analysis import best_response as induction
+from app.analysis import chains
+from app.engine.games.matrix import Matrix
+from app.engine.kinds import KINDS, Named
+from app.engine.role import Role
+from app.engine.strategies.machine import Machine
+from app.engine.strategies.tabular import Tabular
+from app.errors import InvalidError, at
+from app.schemas.analyses import (
+    BestResponse,
+    BestResponseQuestion,
+    LongRun,
+    LongRunQuestion,
+    Question,
+)
+from app.services import references
+from app.storage.database import Database
+
+
+def long_run(database: Database, question: LongRunQuestion) -> LongRun:
+    row, column = _roles(database, question, None)
+    player = _machine(database, question.player, row, "player")
+    opponent = _machine(database, question.opponent, column, "opponent")
+    found = chains.long_run(row.matrix(), player, opponent, question.noise)
+    return LongRun(**vars(found) | {"payoffs": found.payoffs.tolist()})
+
+
+def best_response(database: Database, question: BestResponseQuestion) -> BestResponse:
+    row, column = _roles(database, question, question.turns)
+    opponent = _machine(database, question.opponent, column, "opponent")
+    found = induction.best_response(row.matrix(), opponent, question.turns, question.noise)
+    return BestResponse(total=found.total, upper_bound=not found.exact)
+
+
+def _roles(database: Database, question: Question, turns: int | None) -> tuple[Role, Role]:
+    game = references.game(database, question.game)[1]
+    if not isinstance(game, Matrix):
+        raise InvalidError(f"an analysis needs a matrix game, and this one is {game.kind}", "game")
+    return game.roles(question.noise, turns)
+
+
+def _machine(database: Database, reference: str | Named, role: Role, field: str) -> Machine:
+    with at(field):
+        named = references.resolver(database).entrant(reference)
+        if not isinstance(named.definition, Tabular):
+            own = next(name for name, kind in KINDS.items() if type(named.definition) is kind)
+            automata = sorted(name for name, kind in KINDS.items() if issubclass(kind, Tabular))
+            raise InvalidError(
+                f"{named.name!r} is of the kind {own!r}, which is no automaton: play it in a "
+                f"tournament instead. The kinds that can be analysed are {', '.join(automata)}"
+            )
+        with at("definition"):
+            return named.definition.machine(role)

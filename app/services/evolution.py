@@ -1,0 +1,88 @@
+"""Populations that evolve by the payoffs of a symmetric round robin."""
+
+import numpy as np
+
+from app.analysis import evolution
+from app.engine.fields import repeated
+from app.engine.structs import Floats
+from app.errors import ConflictError, InvalidError
+from app.limits import Limit
+from app.schemas.insight import Fixation, Replicator
+from app.services.results import numbers_of, payoffs, standings
+from app.storage.results import Results
+
+FIXATION_STRATEGIES = Limit(1_000, "strategies in a table of fixation: set `top` or `players`")
+
+
+def replicator(
+    results: Results,
+    players: list[str] | None = None,
+    top: int | None = None,
+    start: list[float] | None = None,
+    duration: float | None = None,
+    points: int = 101,
+) -> Replicator:
+    names, matrix = _population(results, players, top)
+    found = evolution.replicator(matrix, np.array(start) if start else None, duration, points)
+    return Replicator.model_construct(
+        names=names, times=found.times.tolist(), shares=found.shares.tolist()
+    )
+
+
+def fixation(
+    results: Results,
+    players: list[str] | None = None,
+    top: int | None = None,
+    population: int = 100,
+    selection: float = 1.0,
+) -> Fixation:
+    names, matrix = _population(results, players, top)
+    FIXATION_STRATEGIES.check(len(names))
+    chances = evolution.fixation(matrix, population, selection)
+    return Fixation.model_construct(
+        names=names,
+        population=population,
+        selection=selection,
+        neutral=1 / population,
+        probabilities=chances.tolist(),
+    )
+
+
+def _population(
+    results: Results, players: list[str] | None, top: int | None
+) -> tuple[list[str], Floats]:
+    """The names, and what each earns against each."""
+    if results.layout.opponents:
+        raise ConflictError("evolution needs a round robin, and this tournament has `opponents`")
+    if not results.layout.symmetric:
+        raise ConflictError("evolution needs a symmetric game, and here the two seats differ")
+    roster, _, means = payoffs(results)
+    position = {name: index for index, name in enumerate(roster)}
+    ranked = [row.name for row in standings(results) if row.status == "ok"]
+    if players and top:
+        raise InvalidError("give either players or top, not both", "top")
+    if players:
+        names = _chosen(results, players, set(ranked))
+    else:
+        names = ranked[:top] if top else sorted(ranked, key=position.__getitem__)
+    if not names:
+        raise ConflictError("every entrant failed, so there is no population")
+    indices = [position[name] for name in names]
+    matrix = means[0][np.ix_(indices, indices)]
+    if np.isnan(matrix).any():
+        one, other = (names[index] for index in divmod(np.isnan(matrix).argmax(), len(names)))
+        raise ConflictError(
+            f"evolution needs every pairing, self-play included, and {one!r} has no result "
+            f"against {other!r}: choose others with `players`"
+        )
+    return names, matrix
+
+
+def _chosen(results: Results, players: list[str], sound: set[str]) -> list[str]:
+    layout = results.layout
+    names = [layout.names[numbers_of(layout, name)[0]] for name in players]
+    if (twice := repeated(names)) is not None:
+        raise InvalidError(f"{twice!r} is listed twice", "players")
+    if failed := [name for name in names if name not in sound]:
+        raise InvalidError(f"{failed[0]!r} failed, so it has no payoffs", "players")
+    return names

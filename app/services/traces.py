@@ -1,0 +1,77 @@
+"""Replays a match, to show what its learners held as they chose."""
+
+import numpy as np
+
+from app.analysis.curves import Spacing, spaced
+from app.engine.layout import Bench
+from app.engine.readiness import engine_of
+from app.engine.structs import Floats
+from app.engine.trace import trace
+from app.errors import ConflictError, InvalidError
+from app.schemas.insight import LearnerTrace, Trace
+from app.services import matches
+from app.storage.engines import engine_that_played
+from app.storage.results import Results
+
+USUAL_POINTS, MOST_POINTS = 500, 10_000
+MOST_SECONDS = 10
+MOST_VALUES = 500_000
+# Each point copies the learners' memory, with that of their experts.
+MOST_WORDS_COPIED = 2 * 10**9
+
+
+def of(
+    results: Results,
+    match_id: int,
+    points: int | None = None,
+    turns: int | None = None,
+    spacing: Spacing = "linear",
+) -> Trace:
+    """Of the first `turns` turns. What is left out is as much as the limits allow."""
+    layout, match = results.layout, matches.get(results, match_id)
+    row, column, repetition = matches.seats_of(layout, match_id)
+    benches = [layout.benches[layout.seats_of(side)].get(n) for side, n in enumerate((row, column))]
+    if not any(benches):
+        return Trace(
+            players=match.players, match_turns=match.turns, turns=[], learners=(None, None)
+        )
+    schedule = results.schedule
+    if engine_of(schedule) != engine_that_played(results.database, results.id):
+        raise ConflictError(
+            "the tournament was played by a release that plays differently, so a replay would not "
+            "match its history: post its manifest to play it again"
+        )
+
+    nanoseconds = float(schedule.turn_nanoseconds(np.array([row]), np.array([column]))[0])
+    most_turns = max(1, int(MOST_SECONDS * 1e9 / nanoseconds))
+    reason = f"a replay is limited to an estimated {MOST_SECONDS} processor seconds"
+    turns = _within(turns, match.turns, match.turns, most_turns, reason, "turns")
+
+    experts = sum(len(bench.names) for bench in benches if bench)
+    words = int(schedule.sides[0].words[row] + schedule.sides[1].words[column])
+    most_points = min(MOST_VALUES // experts, MOST_WORDS_COPIED // words)
+    reason = f"a trace is limited to {MOST_VALUES:,} points × experts, and less if they are large"
+    points = _within(points, USUAL_POINTS, turns, most_points, reason, "points")
+
+    marks = spaced(turns, points, spacing) - 1
+    learners = list(map(_learner, benches, trace(schedule, row, column, repetition, marks)))
+    return Trace(
+        players=match.players,
+        match_turns=match.turns,
+        turns=marks.tolist(),
+        learners=(learners[0], learners[1]),
+    )
+
+
+def _within(asked: int | None, usual: int, there_are: int, most: int, why: str, field: str) -> int:
+    amount = min(asked or usual, there_are)
+    if asked and amount > most:
+        raise InvalidError(f"{why}: ask for at most {most:,} {field}", field)
+    return min(amount, most)
+
+
+def _learner(bench: Bench | None, figures: dict[str, Floats] | None) -> LearnerTrace | None:
+    if bench is None or figures is None:
+        return None
+    tables = {name: table.tolist() for name, table in figures.items()}
+    return LearnerTrace.model_construct(experts=bench.names, figures=tables)
