@@ -1,0 +1,189 @@
+"""Mean policy regret of `sea_plus` beside SEA's, over games, experts, opponents and noise levels.
+
+    python -m benchmarks.sea_plus [--automata FILE] [--seed N] [--repetitions N] [--turns N ...]
+
+FILE holds Axelrod-Python's strategies as automata, by name. Without it, only the generated settings
+are played. The constants of `sea_plus` were chosen on seed 0, so any other seed is held out.
+"""
+
+import argparse
+import json
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from app.catalogue.games import GAMES
+from app.engine.games.matrix import Matrix
+from app.engine.play import Play
+from app.engine.schedule import Schedule
+from app.engine.setup import Setup
+from app.engine.structs import Floats
+from app.engine.tiling import tiles
+
+Definition = dict[str, Any]
+
+CLASSIC_EXPERTS = "Cooperator Defector TitForTat WinStayLoseShift Alternator TitFor2Tats"
+# These fix their behaviour on the opening moves, which rewards luck and not learning.
+INFLEXIBLE = {"GradualKiller", "Handshake", "HardProber", "Prober", "Prober3"}
+
+
+def roster(definitions: list[Definition], prefix: str) -> list[Definition]:
+    return [{"name": f"{prefix}{at}", "definition": each} for at, each in enumerate(definitions)]
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    game: Matrix
+    experts: list[Definition]
+    opponents: list[Definition]
+    noise: float
+
+    def schedule(self, players: list[Definition], **conditions: int) -> Schedule:
+        rosters = {"players": roster(players, "p"), "opponents": roster(self.opponents, "o")}
+        setup = {"game": self.game, "noise": self.noise, "regret": False, **rosters, **conditions}
+        return Schedule(Setup.model_validate(setup))
+
+    def policy_regret(self, kinds: list[str], **conditions: int) -> Floats:
+        """Each kind's, per turn, as a mean over the opponents."""
+        learners = [{"kind": kind, "experts": roster(self.experts, "e")} for kind in kinds]
+        payoffs = mean_payoffs(self.schedule(learners + self.experts, **conditions))
+        regret: Floats = (payoffs[len(kinds) :].max(0) - payoffs[: len(kinds)]).mean(1)
+        return regret
+
+
+def mean_payoffs(schedule: Schedule) -> Floats:
+    """What each player earns in a turn against each opponent."""
+    totals = np.zeros(schedule.meets.shape)
+    for tile in tiles(schedule):
+        with closing(Play(schedule, tile)) as play:
+            for _ in play.chunks():
+                pass
+            scores = play.scores()
+        totals[scores.rows, scores.columns] += scores.totals[..., 0].sum(1)
+    players = len(schedule.setup.players)
+    return totals[:players, players:] / float(schedule.lengths.sum())
+
+
+def variant(name: str, scale: float = 1, offset: float = 0) -> Matrix:
+    """A built-in game, with its payoffs moved. Two actions are called C and D."""
+    game = GAMES[name].definition
+    actions = [["C", "D"]] * 2 if len(game.payoffs) == 2 else game.actions
+    return Matrix(actions=actions, payoffs=(np.array(game.payoffs) * scale + offset).tolist())
+
+
+def random_automaton(rng: np.random.Generator, actions: list[str], restart: float) -> Definition:
+    """It has up to six states. With a chance to restart it forgets any history, so is flexible."""
+    names = [str(state) for state in range(rng.integers(2 if restart else 1, 7))]
+
+    def target() -> str | dict[str, float]:
+        name = str(rng.choice(names))
+        return {name: 1 - restart, "0": restart} if restart and name != "0" else name
+
+    states = {
+        name: {"play": str(rng.choice(actions)), "next": {seen: target() for seen in actions}}
+        for name in names
+    }
+    return {"kind": "automaton", "start": "0", "states": states}
+
+
+def random_recall(rng: np.random.Generator, actions: list[str]) -> Definition:
+    """It answers the last outcome with a mixed action that rules nothing out, so is flexible."""
+    outcomes = {",".join(outcome): "".join(outcome) for outcome in product(actions, repeat=2)}
+    states = {}
+    for name in outcomes.values():
+        chances = 0.96 * rng.dirichlet([0.4] * len(actions)) + 0.04 / len(actions)
+        states[name] = {"play": dict(zip(actions, chances.tolist(), strict=True)), "next": outcomes}
+    return {"kind": "automaton", "start": next(iter(states)), "states": states}
+
+
+def slow_to_trust(rng: np.random.Generator) -> Definition:
+    """It cooperates more as its trust grows, by a step for each C. A D takes some or all away."""
+    top, fall, steepness = int(rng.integers(2, 13)), int(rng.choice([1, 3, 12])), rng.uniform(1, 6)
+    states = {}
+    for trust in range(top + 1):
+        chance = (trust / top) ** steepness
+        moves = {"C": str(min(trust + 1, top)), "D": str(max(trust - fall, 0))}
+        states[str(trust)] = {"play": {"C": chance, "D": 1 - chance}, "next": moves}
+    return {"kind": "automaton", "start": str(rng.choice([0, top])), "states": states}
+
+
+def generated_settings(rng: np.random.Generator) -> Iterator[Setting]:
+    random_game = Matrix(actions=[list("ABCD")] * 2, payoffs=rng.normal(size=(4, 4, 2)).tolist())
+    for name, game, count, noise in (
+        ("Dilemma", variant("prisoners-dilemma"), 6, 0.0),
+        ("Dilemma × 1,000 − 10⁶", variant("prisoners-dilemma", 1e3, -1e6), 4, 0.02),
+        ("Chicken", variant("chicken"), 5, 0.0),
+        ("Stag hunt", variant("stag-hunt"), 8, 0.05),
+        ("Battle of the sexes", variant("battle-of-the-sexes"), 6, 0.01),
+        ("Rock-paper-scissors", variant("rock-paper-scissors"), 6, 0.0),
+        ("Shapley", variant("shapley"), 12, 0.02),
+        ("Random 4 × 4", random_game, 8, 0.1),
+    ):
+        actions = game.actions[0]
+        experts = [random_automaton(rng, actions, 0) for _ in range(count)]
+        opponents = [random_automaton(rng, actions, 0.03) for _ in range(15)]
+        opponents += [random_recall(rng, actions) for _ in range(15)]
+        yield Setting(f"{name}, generated automata", game, experts, opponents, noise)
+
+    dilemma = variant("prisoners-dilemma")
+    plain = [{"kind": "constant", "play": "C"}, {"kind": "constant", "play": "D"}]
+    for count, noise in ((0, 0.0), (4, 0.02)):
+        experts = plain + [random_automaton(rng, ["C", "D"], 0) for _ in range(count)]
+        opponents = [slow_to_trust(rng) for _ in range(20)]
+        yield Setting("Dilemma, opponents slow to trust", dilemma, experts, opponents, noise)
+
+
+def axelrod_settings(rng: np.random.Generator, path: Path) -> Iterator[Setting]:
+    automata = json.loads(path.read_text())
+    flexible = [automaton for name, automaton in automata.items() if name not in INFLEXIBLE]
+    classic = [automata[name] for name in CLASSIC_EXPERTS.split()]
+
+    def drawn(count: int) -> list[Definition]:
+        return [flexible[index] for index in rng.choice(len(flexible), count, replace=False)]
+
+    for name, game, experts, noise in (
+        ("Dilemma, classic experts", "prisoners-dilemma", classic, 0.02),
+        ("Dilemma, drawn experts", "prisoners-dilemma", drawn(4), 0.05),
+        ("Dilemma, drawn experts", "prisoners-dilemma", drawn(6), 0.02),
+        ("Dilemma, drawn experts", "prisoners-dilemma", drawn(12), 0.01),
+        ("Chicken, classic experts", "chicken", classic, 0.02),
+        ("Chicken, drawn experts", "chicken", drawn(6), 0.05),
+        ("Stag hunt, classic experts", "stag-hunt", classic, 0.02),
+        ("Stag hunt, drawn experts", "stag-hunt", drawn(8), 0.02),
+    ):
+        yield Setting(name, variant(game), experts, flexible, noise)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--automata", type=Path)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--repetitions", type=int, default=40)
+    parser.add_argument("--turns", type=int, nargs="+", default=[200, 10_000])
+    options = parser.parse_args()
+    rng = np.random.default_rng(options.seed)
+    settings = list(generated_settings(rng))
+    if options.automata:
+        settings = [*axelrod_settings(rng, options.automata), *settings]
+
+    columns = "".join(f" SEA, {turns:,} | `sea_plus` | Ratio |" for turns in options.turns)
+    print(f"| Setting | Experts | Noise |{columns}")
+    print("|---" * (3 + 3 * len(options.turns)) + "|")
+    for setting in settings:
+        row = f"| {setting.name} | {len(setting.experts)} | {setting.noise:g} |"
+        for turns in options.turns:
+            sea, plus = setting.policy_regret(
+                ["sea", "sea_plus"], turns=turns, repetitions=options.repetitions, seed=options.seed
+            )
+            row += f" {sea:.3f} | {plus:.3f} | {plus / sea:.2f} |"
+        print(row, flush=True)
+
+
+if __name__ == "__main__":
+    main()
