@@ -36,7 +36,7 @@ def step(me: Scheduled, seat: Seat, heed: bool) -> int:
         chance = me.rate / me.iteration**me.power if me.iteration <= me.last else 0.0
         expert = explore_or_exploit(me, seat, chance)
         begin_phase(me, expert, me.length + me.growth * int(me.counts[expert]))
-    return follow(me, me.followed)
+    return follow(me, me.chosen)
 
 
 class Eee(Learner):

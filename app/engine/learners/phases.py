@@ -17,40 +17,44 @@ from app.engine.structs import Floats
 class Phases(Panel):
     iteration: int = 1
     """The number of the next phase."""
+    chosen: int = 0
+    length: int = 0
     turns_left: int = 0
-    counted: int = 0
-    """The last turns of this phase, on which its expert is judged."""
     reward: float = 0.0
     means: Floats
     counts: Floats
     turns: Floats
 
     def trace(self) -> dict[str, Floats]:
-        return {"M": self.means, "N": self.counts, "S": self.turns}
+        books = {"M": self.means, "N": self.counts, "S": self.turns}
+        return {name: values[: len(self.advice)] for name, values in books.items()}
+
+
+@inlined
+def begin_phase(me: Phases, chosen: int, length: int) -> None:
+    me.iteration += 1
+    me.counts[chosen] += 1
+    me.chosen, me.length, me.turns_left, me.reward = chosen, length, length, 0.0
+
+
+@inlined
+def charge(me: Phases, loss: float) -> None:
+    """Enter a turn of the phase. The last one updates its expert's mean."""
+    me.reward -= loss
+    me.turns_left -= 1
+    if me.turns_left == 0:
+        chosen, means, turns = me.chosen, me.means, me.turns
+        turns[chosen] += me.length
+        means[chosen] += me.length / turns[chosen] * (me.reward / me.length - means[chosen])
 
 
 @inlined
 def phase_is_over(me: Phases, seat: Seat, heed: bool) -> bool:
-    """Enter the last turn and consult the experts. A phase's end updates its expert's mean."""
+    """Enter what the last turn paid, and consult the experts."""
     if heed:
-        loss = experience(me, seat)[1]
-        me.turns_left -= 1
-        if me.turns_left < me.counted:
-            me.reward -= loss
-        if me.turns_left == 0:
-            expert, means, turns = me.followed, me.means, me.turns
-            turns[expert] += me.counted
-            means[expert] += me.counted / turns[expert] * (me.reward / me.counted - means[expert])
+        charge(me, experience(me, seat)[1])
     consult(me, seat, heed, True)
     return me.turns_left == 0
-
-
-@inlined
-def begin_phase(me: Phases, expert: int, counted: int, settling: int = 0) -> None:
-    me.iteration += 1
-    me.counts[expert] += 1
-    me.followed, me.reward = expert, 0.0
-    me.turns_left, me.counted = settling + counted, counted
 
 
 @inlined
@@ -75,5 +79,9 @@ def explore_or_exploit(me: Phases, seat: Seat, chance: float) -> int:
 def in_phases(
     step: Kernel, state: type[Phases], role: Role, advisors: tuple[Advisor, ...], **fields: Any
 ) -> Blueprint:
-    books: dict[str, Any] = {name: np.zeros(len(advisors)) for name in ("means", "counts", "turns")}
-    return assemble(step, state, role, advisors, nanoseconds=5, **books, **fields)
+    defaults: dict[str, Any] = {"nanoseconds": 5, **blank_books(len(advisors))}
+    return assemble(step, state, role, advisors, **defaults | fields)
+
+
+def blank_books(count: int) -> dict[str, Floats]:
+    return {name: np.zeros(count) for name in ("means", "counts", "turns")}

@@ -21,7 +21,7 @@ def step(me: Phases, seat: Seat, heed: bool) -> int:
         expert = explore_or_exploit(me, seat, 1 / me.iteration)
         # Phases of 1, 2, …, N turns give the last the paper's weight in M, which is 2 / (N + 1).
         begin_phase(me, expert, int(me.counts[expert]) + 1)
-    return follow(me, me.followed)
+    return follow(me, me.chosen)
 
 
 class Sea(Learner):

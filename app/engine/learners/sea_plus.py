@@ -1,31 +1,132 @@
 import math
 from typing import Literal
 
+import numpy as np
+
 from app.engine.blueprint import Blueprint
-from app.engine.compiler import Kernel
+from app.engine.compiler import Kernel, inlined
 from app.engine.learners.learner import Learner
-from app.engine.learners.panel import follow, span
-from app.engine.learners.phases import Phases, any_best, begin_phase, in_phases, phase_is_over
+from app.engine.learners.panel import consult, follow, review, span
+from app.engine.learners.phases import (
+    Phases,
+    any_best,
+    begin_phase,
+    blank_books,
+    charge,
+    in_phases,
+)
+from app.engine.learners.planner import Planner, new_planner, observe, plan
+from app.engine.randomness import uniform
 from app.engine.role import Role
 from app.engine.seat import Seat
+from app.engine.structs import Floats
+
+# Chosen with benchmarks/sea_plus.py. Every size is a share of the game's own payoffs.
+BUDGET = 0.15
+# Keeps a budget growing even while the best mean is the best payoff of the game.
+LEAST_HEADROOM = 0.2
+# A trial that has begun goes on longer, so that a budget is spent in a few long trials.
+PERSISTENCE = 3.0
+PLANNER_BUDGET = 0.6
+OPTIMISM = 0.1
+
+
+class Hopeful(Phases):
+    """The candidates for a phase are the experts and then, if the game has one, the planner."""
+
+    planner: Planner
+    hopes: Floats
+    """Each candidate's mean with its bonus, less the best mean."""
+    par: float = 0.0
+    """The loss in a turn that the planner hopes for where it has not been."""
+
+    def trace(self) -> dict[str, Floats]:
+        count = len(self.advice)
+        figures = super().trace() | {"hope": self.hopes[:count]}
+        if self.planner.replies:
+            figures["planner_M"] = np.full(count, self.means[count])
+            figures["planner_S"] = np.full(count, self.turns[count])
+        return figures
+
+
+@inlined
+def _choose(me: Hopeful, seat: Seat) -> int:
+    hopes, means, turns, count = me.hopes, me.means, me.turns, len(me.advice)
+    best, earned, seen = -np.inf, 0.0, max(me.seen, 1)
+    for candidate in range(len(hopes)):
+        earned += turns[candidate] * means[candidate] / seen
+        if turns[candidate]:
+            best = max(best, means[candidate])
+    best = best if me.seen else 0.0
+    headroom = (max(-me.low - best, 0.0) if me.seen else 0.0) + LEAST_HEADROOM * span(me)
+    growth = headroom * math.sqrt(me.seen + 1)
+    budget = BUDGET * growth / math.sqrt(count)
+    for candidate in range(len(hopes)):
+        mean, allowed = means[candidate], budget if candidate < count else PLANNER_BUDGET * growth
+        if turns[candidate] == 0:
+            mean = -me.totals[candidate] / seen if candidate < count else earned
+        if candidate == me.chosen and me.seen:
+            allowed *= PERSISTENCE
+        # The draw breaks ties, so that the order of the experts never matters.
+        allowed *= 1 + 1e-6 * uniform(seat)
+        hopes[candidate] = mean - best + allowed / (turns[candidate] + 2)
+    me.par = -earned - OPTIMISM * (-earned - me.low) if me.seen else (me.low + me.high) / 2
+    return any_best(seat, hopes)
+
+
+@inlined
+def _backer(me: Hopeful, action: int) -> int:
+    """The most hopeful of the experts that advise an action."""
+    advice, hopes, backer, highest = me.advice, me.hopes, 0, -np.inf
+    for expert in range(len(advice)):
+        if (advice[expert] == action) & (hopes[expert] > highest):
+            backer, highest = expert, hopes[expert]
+    return backer
 
 
 @Kernel
-def step(me: Phases, seat: Seat, heed: bool) -> int:
-    if phase_is_over(me, seat, heed):
-        hopes, turns = me.weights, me.turns
-        for expert in range(len(hopes)):
-            doubt = math.sqrt(math.log(me.seen + 2) / turns[expert])
-            hopes[expert] = me.means[expert] + 0.06 * span(me) * doubt
-        expert = any_best(seat, hopes)
-        begin_phase(me, expert, 10 + int(me.counts[expert]))
-    return follow(me, me.followed)
+def step(me: Hopeful, seat: Seat, heed: bool) -> int:
+    planner, advice = me.planner, me.advice
+    if heed:
+        review(me, seat)
+        charge(me, me.losses[me.followed])
+    # A learner among the experts is judged on its own phases, so it must learn from those alone.
+    consult(me, seat, heed and me.chosen < len(advice), True)
+    if me.turns_left == 0:
+        begin_phase(me, _choose(me, seat), 2 + round(math.sqrt(me.seen) / 10))
+    if planner.replies:
+        if seat.turn:
+            observe(planner, seat, heed)
+        offered = 0
+        for expert in range(len(advice)):
+            offered |= 1 << advice[expert]
+        action = plan(planner, seat, offered, me.par)
+        if me.chosen == len(advice):
+            return follow(me, _backer(me, action))
+    return follow(me, me.chosen)
 
 
 class SeaPlus(Learner):
-    """SEA that explores by optimism instead of by chance."""
+    """The recommended learner against an opponent that reacts. It keeps SEA's long-run guarantee.
+
+    It gives each phase to the best mean so far, plus a bonus that makes every expert's trials recur
+    and lengthen. A planner competes for phases too: it learns how the opponent answers the last few
+    outcomes, and picks among the experts' advice turn by turn. Our own extension of de Farias and
+    Megiddo, "How to Combine Expert (or Novice) Advice when Actions Impact the Environment" (2003).
+    """
 
     kind: Literal["sea_plus"] = "sea_plus"
 
     def blueprint(self, role: Role) -> Blueprint:
-        return in_phases(step, Phases, role, self.advisors(role))
+        advisors, planner = self.advisors(role), new_planner(role)
+        candidates = len(advisors) + (planner.replies > 0)
+        return in_phases(
+            step,
+            Hopeful,
+            role,
+            advisors,
+            nanoseconds=15 + len(advisors) + len(role.actions) * planner.replies,
+            planner=planner,
+            hopes=np.zeros(candidates),
+            **blank_books(candidates),
+        )

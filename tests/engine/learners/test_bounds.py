@@ -78,7 +78,9 @@ def test_fixed_share_tracks_by_default_where_hedge_cannot():
 
 
 @pytest.mark.parametrize("learner", SCALE_FREE, ids=label)
-@pytest.mark.parametrize(("scale", "offset"), [(1e-9, 0), (1e9, 0), (1, 1e9), (1e-100, 0), (1, -1e9)])
+@pytest.mark.parametrize(
+    ("scale", "offset"), [(1e-9, 0), (1e9, 0), (1, 1e9), (1e-100, 0), (1, -1e9)]
+)
 def test_defaults_do_not_depend_on_the_units(learner, scale, offset):
     plain, moved = (
         play(learner, costs, 200).books.turns_followed / 200_000

@@ -35,7 +35,9 @@ def test_hedge_has_no_regret_against_tit_for_tat_and_earns_a_third_of_cooperatio
 
 
 def test_sea_plus_is_never_stuck_against_tit_for_tat():
-    assert against_tit_for_tat("sea_plus", turns=10_000, repetitions=100).per_turn[:, 0].min() > 2.95
+    assert (
+        against_tit_for_tat("sea_plus", turns=10_000, repetitions=100).per_turn[:, 0].min() > 2.95
+    )
 
 
 @pytest.mark.parametrize(

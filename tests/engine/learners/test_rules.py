@@ -122,7 +122,9 @@ def test_weights_follow_the_rule(play, rule, options):
 
 
 def test_experts_are_drawn_by_their_weights():
-    duel = Duel({"kind": "hedge", "eta": 1}, table([[0, 1, 900, 2]] * 2), experts(4), repetitions=4000)
+    duel = Duel(
+        {"kind": "hedge", "eta": 1}, table([[0, 1, 900, 2]] * 2), experts(4), repetitions=4000
+    )
     second_turn = duel.books.turns_followed / 4000 - 1 / 4
     np.testing.assert_allclose(second_turn, softmin(np.array([0, 1, 900, 2]), 1), atol=0.03)
 

@@ -1,0 +1,103 @@
+"""A small model of the opponent, and the action that does best against it in the long run.
+
+The model counts the opponent's replies to each context, which is the last few outcomes. Values
+come of one Bellman backup a turn, at the context that the play has reached.
+"""
+
+import numpy as np
+
+from app.engine.compiler import inlined
+from app.engine.role import Role
+from app.engine.seat import Seat
+from app.engine.structs import Floats, Struct
+
+MOST_ACTIONS = 16
+# A context is as many outcomes as keep within this, and at least one: three in a 2 × 2 game.
+MOST_CONTEXTS = 100
+# What the replies to a shorter context count for, in turns.
+BACK_OFF = 2.0
+DISCOUNT = 0.95
+
+
+class Planner(Struct):
+    replies: int
+    """The opponent's actions, or 0 where the game has no planner."""
+    outcome: int = 0
+    context: int = 0
+    successors: int = 0
+    """The next context, less the outcome that completes it."""
+    overall: Floats
+    by_outcome: Floats
+    by_context: Floats
+    """Each row counts every reply, and ends with their sum."""
+    chances: Floats
+    values: Floats
+    """The discounted loss above par from each context on. One not yet seen is at par."""
+
+
+def new_planner(role: Role) -> Planner:
+    actions, replies = len(role.actions), len(role.their_actions)
+    if role.payoffs is None or actions == 1 or max(actions, replies) > MOST_ACTIONS:
+        replies = 0
+    outcomes = contexts = actions * replies
+    while 0 < contexts * outcomes <= MOST_CONTEXTS:
+        contexts *= outcomes
+    return Planner(
+        replies=replies,
+        overall=np.append(np.full(replies, 0.5), replies / 2),
+        by_outcome=np.zeros(outcomes * (replies + 1)),
+        by_context=np.zeros(contexts * (replies + 1)),
+        chances=np.zeros(replies),
+        values=np.zeros(contexts),
+    )
+
+
+@inlined
+def _count(counts: Floats, row: int, replies: int, reply: int) -> None:
+    counts[np.uint64(row * (replies + 1) + reply)] += 1
+    counts[np.uint64(row * (replies + 1) + replies)] += 1
+
+
+@inlined
+def observe(me: Planner, seat: Seat, heed: bool) -> None:
+    replies, reply = me.replies, seat.theirs
+    if heed:
+        _count(me.overall, 0, replies, reply)
+        _count(me.by_outcome, me.outcome, replies, reply)
+        _count(me.by_context, me.context, replies, reply)
+    me.outcome = seat.mine * replies + reply
+    me.context = me.successors + me.outcome
+    me.successors = int(np.uint32(me.context * seat.actions * replies) % np.uint32(len(me.values)))
+
+
+@inlined
+def _predict(me: Planner) -> None:
+    replies, chances, overall = me.replies, me.chances, me.overall
+    by_outcome, by_context = me.by_outcome, me.by_context
+    short, long = me.outcome * (replies + 1), me.context * (replies + 1)
+    of_long = 1 / (by_context[np.uint64(long + replies)] + BACK_OFF)
+    of_short = BACK_OFF * of_long / (by_outcome[np.uint64(short + replies)] + BACK_OFF)
+    of_overall = BACK_OFF * of_short / overall[np.uint64(replies)]
+    for reply in range(replies):
+        chances[reply] = (
+            of_long * by_context[np.uint64(long + reply)]
+            + of_short * by_outcome[np.uint64(short + reply)]
+            + of_overall * overall[reply]
+        )
+
+
+@inlined
+def plan(me: Planner, seat: Seat, offered: int, par: float) -> int:
+    """The best of the actions whose bits are set in `offered`."""
+    _predict(me)
+    chances, values, losses, actions = me.chances, me.values, seat.expected_losses, seat.actions
+    best, least = 0, np.inf
+    for action in range(actions):
+        value, following = 0.0, me.successors + action * len(chances)
+        for reply in range(len(chances)):
+            loss = losses[np.uint64(reply * actions + action)] - par
+            value += chances[reply] * (loss + DISCOUNT * values[np.uint64(following + reply)])
+        if (value < least) & (offered >> action & 1):
+            best, least = action, value
+    values[np.uint64(me.context)] = least
+    return best
