@@ -26,7 +26,7 @@ class Scheduled(Phases):
     rate: float
     power: float
     last: int
-    length: int
+    first_length: int
     growth: int
 
 
@@ -35,7 +35,7 @@ def step(me: Scheduled, seat: Seat, heed: bool) -> int:
     if phase_is_over(me, seat, heed):
         chance = me.rate / me.iteration**me.power if me.iteration <= me.last else 0.0
         expert = explore_or_exploit(me, seat, chance)
-        begin_phase(me, expert, me.length + me.growth * int(me.counts[expert]))
+        begin_phase(me, expert, me.first_length + me.growth * int(me.counts[expert]))
     return follow(me, me.chosen)
 
 
@@ -85,6 +85,6 @@ class Eee(Learner):
             rate=rate if self.rate is None else self.rate,
             power=power if self.power is None else self.power,
             last=self.explore_phases or last,
-            length=self.phase_length or 1,
+            first_length=self.phase_length or 1,
             growth=growth if self.phase_growth is None else self.phase_growth,
         )
