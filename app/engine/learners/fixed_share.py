@@ -20,6 +20,9 @@ class Sharing(Mixture):
     eta: float
     alpha: float
     """Each is the user's, or 0."""
+    share: float = 0.0
+    pace: float = 0.0
+    """The next update's share, and its default rate for losses in [0, 1]."""
 
 
 @Kernel
@@ -27,15 +30,16 @@ def step(me: Sharing, seat: Seat, heed: bool) -> int:
     if heed:
         weights, losses, count = me.weights, me.losses, len(me.weights)
         review(me, seat)
-        alpha = me.alpha or 1 / (me.seen + 1)
-        switches = max(alpha, 1 / (me.seen + 1))
-        eta = me.eta or 2 * math.sqrt(switches * math.log(count / switches)) / span(me)
-        best = smallest(losses)
+        eta, best = me.eta or me.pace / span(me), smallest(losses)
         for expert in range(count):
             weights[expert] *= decay(eta * (losses[expert] - best))
-        shared, kept = alpha / count, (1 - alpha) / total(weights)
+        shared, kept = me.share / count, (1 - me.share) / total(weights)
         for expert in range(count):
             weights[expert] = shared + kept * weights[expert]
+    # Worked out a turn ahead, these hold nothing up.
+    switches = max(me.alpha, 1 / (me.seen + 2))
+    me.share = me.alpha or switches
+    me.pace = 2 * math.sqrt(switches * math.log(len(me.weights) / switches))
     return draw(me, seat, heed)
 
 

@@ -79,7 +79,7 @@ def explore_or_exploit(me: Phases, seat: Seat, chance: float) -> int:
 def in_phases(
     step: Kernel, state: type[Phases], role: Role, advisors: tuple[Advisor, ...], **fields: Any
 ) -> Blueprint:
-    defaults: dict[str, Any] = {"nanoseconds": 5, **blank_books(len(advisors))}
+    defaults: dict[str, Any] = {"nanoseconds": 5 + len(advisors) / 2, **blank_books(len(advisors))}
     return assemble(step, state, role, advisors, **defaults | fields)
 
 

@@ -1,7 +1,7 @@
 """A small model of the opponent, and the action that does best against it in the long run.
 
 The model counts the opponent's replies to each context, which is the last few outcomes. Values
-come of one Bellman backup a turn, at the context that the play has reached.
+come of Bellman backups, each at the context that the play has reached.
 """
 
 import numpy as np
@@ -9,14 +9,16 @@ import numpy as np
 from app.engine.compiler import inlined
 from app.engine.role import Role
 from app.engine.seat import Seat
-from app.engine.structs import Floats, Struct
+from app.engine.structs import Floats, Ints, Struct
 
 MOST_ACTIONS = 16
 # A context is as many outcomes as keep within this, and at least one: three in a 2 × 2 game.
 MOST_CONTEXTS = 100
 # What the replies to a shorter context count for, in turns.
-BACK_OFF = 2.0
-DISCOUNT = 0.95
+BACK_OFF = 0.7
+DISCOUNT = 0.97
+# Once a context has been seen this often, its plan is revised on only one visit in so many.
+FAMILIAR, REVISIT = 64, 8
 
 
 class Planner(Struct):
@@ -33,6 +35,9 @@ class Planner(Struct):
     chances: Floats
     values: Floats
     """The discounted loss above par from each context on. One not yet seen is at par."""
+    offers: Ints
+    plans: Ints
+    """For each context, the actions last on offer there, and the one that was best."""
 
 
 def new_planner(role: Role) -> Planner:
@@ -49,6 +54,8 @@ def new_planner(role: Role) -> Planner:
         by_context=np.zeros(contexts * (replies + 1)),
         chances=np.zeros(replies),
         values=np.zeros(contexts),
+        offers=np.zeros(contexts, np.int64),
+        plans=np.zeros(contexts, np.int64),
     )
 
 
@@ -87,8 +94,7 @@ def _predict(me: Planner) -> None:
 
 
 @inlined
-def plan(me: Planner, seat: Seat, offered: int, par: float) -> int:
-    """The best of the actions whose bits are set in `offered`."""
+def _back_up(me: Planner, seat: Seat, offered: int, par: float) -> int:
     _predict(me)
     chances, values, losses, actions = me.chances, me.values, seat.expected_losses, seat.actions
     best, least = 0, np.inf
@@ -101,3 +107,13 @@ def plan(me: Planner, seat: Seat, offered: int, par: float) -> int:
             best, least = action, value
     values[np.uint64(me.context)] = least
     return best
+
+
+@inlined
+def plan(me: Planner, seat: Seat, offered: int, par: float) -> int:
+    """The best of the actions whose bits are set in `offered`."""
+    context = np.uint64(me.context)
+    visits = int(me.by_context[np.uint64(me.context * (me.replies + 1) + me.replies)])
+    if visits < FAMILIAR or visits % REVISIT == 0 or offered != me.offers[context]:
+        me.offers[context], me.plans[context] = offered, _back_up(me, seat, offered, par)
+    return int(me.plans[context])

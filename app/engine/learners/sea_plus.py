@@ -22,12 +22,12 @@ from app.engine.seat import Seat
 from app.engine.structs import Floats
 
 # Chosen with benchmarks/sea_plus.py. Every size is a share of the game's own payoffs.
-BUDGET = 0.15
+BUDGET = 0.17
 # Keeps a budget growing even while the best mean is the best payoff of the game.
-LEAST_HEADROOM = 0.2
+LEAST_HEADROOM = 0.15
 # A trial that has begun goes on longer, so that a budget is spent in a few long trials.
 PERSISTENCE = 3.0
-PLANNER_BUDGET = 0.6
+PLANNER_BUDGET = 0.85
 OPTIMISM = 0.1
 
 
@@ -76,7 +76,9 @@ def _choose(me: Hopeful, seat: Seat) -> int:
 
 @inlined
 def _backer(me: Hopeful, action: int) -> int:
-    """The most hopeful of the experts that advise an action."""
+    """An expert that advises an action: the one last followed, or else the most hopeful."""
+    if me.advice[me.followed] == action:
+        return me.followed
     advice, hopes, backer, highest = me.advice, me.hopes, 0, -np.inf
     for expert in range(len(advice)):
         if (advice[expert] == action) & (hopes[expert] > highest):
@@ -93,7 +95,7 @@ def step(me: Hopeful, seat: Seat, heed: bool) -> int:
     # A learner among the experts is judged on its own phases, so it must learn from those alone.
     consult(me, seat, heed and me.chosen < len(advice), True)
     if me.turns_left == 0:
-        begin_phase(me, _choose(me, seat), 2 + round(math.sqrt(me.seen) / 10))
+        begin_phase(me, _choose(me, seat), int(1.7 + math.sqrt(me.seen) / 14))
     if planner.replies:
         if seat.turn:
             observe(planner, seat, heed)
@@ -125,7 +127,7 @@ class SeaPlus(Learner):
             Hopeful,
             role,
             advisors,
-            nanoseconds=15 + len(advisors) + len(role.actions) * planner.replies,
+            nanoseconds=10 + 2 * len(advisors) + len(role.actions) * planner.replies / 4,
             planner=planner,
             hopes=np.zeros(candidates),
             **blank_books(candidates),
