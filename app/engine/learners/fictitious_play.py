@@ -1,6 +1,7 @@
 from typing import Literal
 
 from app.engine.blueprint import Blueprint
+from app.engine.learners.course import Course
 from app.engine.learners.follow_the_leader import FollowTheLeader
 from app.engine.learners.learner import Learner
 from app.engine.role import Role
@@ -16,4 +17,10 @@ class FictitiousPlay(Learner):
     kind: Literal["fictitious_play"] = "fictitious_play"
 
     def blueprint(self, role: Role) -> Blueprint:
-        return FollowTheLeader.model_construct(experts=self.experts).blueprint(role)
+        return self._as_leader().blueprint(role)
+
+    def regret_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
+        return self._as_leader().regret_bound(role, course, oblivious)
+
+    def _as_leader(self) -> FollowTheLeader:
+        return FollowTheLeader.model_construct(experts=self.experts, k=self.k)

@@ -58,7 +58,8 @@ class FixedShare(Learner):
 
     def blueprint(self, role: Role) -> Blueprint:
         if self.alpha is not None and self.alpha < LEAST_SHARE:
-            return Hedge.model_construct(experts=self.experts, eta=self.eta).blueprint(role)
+            hedge = Hedge.model_construct(experts=self.experts, k=self.k, eta=self.eta)
+            return hedge.blueprint(role)
         advisors = self.advisors(role)
         return assemble(
             step,

@@ -57,11 +57,11 @@ def test_the_units_of_payoffs_do_not_matter(scale, offset):
 
 
 def test_the_worst_expert_is_tried_for_ever_in_runs_that_grow():
-    duel = Duel({"kind": "sea_plus"}, "always-cooperate", turns=400_000)
+    duel = Duel({"kind": "sea_plus"}, "always-cooperate", turns=10**6)
     moves = duel.moves()[0]
     early, middle, late = (
         max(len(list(run)) for action, run in groupby(part) if action == "C")
-        for part in (moves[:4000], moves[4000:40_000], moves[40_000:])
+        for part in (moves[:1000], moves[1000:30_000], moves[30_000:])
     )
     assert early < middle < late
     assert moves.count("C") < 0.002 * len(moves)
