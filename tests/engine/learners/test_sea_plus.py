@@ -60,7 +60,7 @@ def test_the_worst_expert_is_tried_for_ever_in_runs_that_grow():
     duel = Duel({"kind": "sea_plus"}, "always-cooperate", turns=10**6)
     moves = duel.moves()[0]
     early, middle, late = (
-        max(len(list(run)) for action, run in groupby(part) if action == "C")
+        max((len(list(run)) for action, run in groupby(part) if action == "C"), default=0)
         for part in (moves[:1000], moves[1000:30_000], moves[30_000:])
     )
     assert early < middle < late
