@@ -6,10 +6,14 @@ from fastapi.responses import PlainTextResponse, StreamingResponse
 
 from app.api.dependencies import Db, Finished, PathText
 from app.api.slow_work import FILES
-from app.schemas.tournaments import NewTournament
 from app.services import exports, files
 
 router = APIRouter(tags=["exports"])
+
+# Given as a model, it would put a second copy of every kind in the OpenAPI document.
+A_REQUEST = {
+    "content": {"application/json": {"schema": {"$ref": "#/components/schemas/NewTournament"}}}
+}
 
 
 class Csv(StreamingResponse):
@@ -40,7 +44,7 @@ def export_histories(stored: Finished) -> Response:
     return JsonLines(exports.histories_jsonl(stored), headers=_saved_as("histories.jsonl"))
 
 
-@router.get("/tournaments/{id}/manifest", responses={200: {"model": NewTournament}})
+@router.get("/tournaments/{id}/manifest", responses={200: A_REQUEST})
 async def export_manifest(database: Db, id: PathText) -> Response:
     """A body for `POST /v1/tournaments` that plays it again exactly, whatever its status."""
     return await FILES.answer(exports.manifest, database, id)

@@ -26,3 +26,5 @@ class Lane:
 
 
 ANALYSES, FILES = Lane(2), Lane(2)
+# An exact analysis can take many seconds. One at a time leaves the other place to quick answers.
+ONE_EXACT_ANALYSIS = CapacityLimiter(1)
