@@ -5,6 +5,7 @@ import numpy as np
 
 from app.engine.blueprint import Blueprint
 from app.engine.compiler import Kernel, inlined
+from app.engine.learners.course import Course
 from app.engine.learners.learner import Learner, assemble
 from app.engine.learners.panel import review
 from app.engine.learners.weights import Mixture, draw, excess, fall_behind, total, weigh
@@ -65,3 +66,8 @@ class AdaHedge(Learner):
             lags=np.zeros(count),
             log_count=math.log(count),
         )
+
+    def regret_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
+        """Theorem 6 of the paper, with each turn's variance at its largest."""
+        log_count = math.log(self.expert_count(role))
+        return math.sqrt(log_count) * course.span_root_turns + (2 + 4 / 3 * log_count) * course.span

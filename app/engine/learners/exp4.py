@@ -6,6 +6,7 @@ import numpy as np
 from app.engine.blueprint import Blueprint
 from app.engine.compiler import Kernel
 from app.engine.fields import Positive
+from app.engine.learners.course import Course
 from app.engine.learners.hedge import Exponential, rate
 from app.engine.learners.learner import Learner, assemble
 from app.engine.learners.panel import experience
@@ -68,3 +69,11 @@ class Exp4(Learner):
             kept=1 - noise,
             strayed=noise / max(actions - 1, 1),
         )
+
+    def regret_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
+        # It cannot learn the range from costs that it never sees.
+        if self.eta or not oblivious or role.loss_range is None or course.strays:
+            return None
+        count = self.expert_count(role)
+        actions = len(role.actions) or count
+        return 2 * math.sqrt(actions * math.log(count)) * course.span_root_turns

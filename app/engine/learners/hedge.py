@@ -6,6 +6,7 @@ import numpy as np
 from app.engine.blueprint import Blueprint
 from app.engine.compiler import Kernel, inlined
 from app.engine.fields import Positive
+from app.engine.learners.course import Course
 from app.engine.learners.learner import Learner, assemble
 from app.engine.learners.panel import experience, review, span
 from app.engine.learners.weights import Mixture, draw, fall_behind, smallest, weigh
@@ -91,3 +92,11 @@ class Hedge(Learner):
             return assemble(step, Exponential, role, advisors, **fields)
         fields |= {"turns": np.zeros(count), "means": np.zeros(count)}
         return assemble(step_on_achieved, Achieved, role, advisors, **fields)
+
+    def regret_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
+        if self.credit != "advice":
+            return None
+        log_count = math.log(self.expert_count(role))
+        if self.eta:
+            return self.eta * course.span_squared_turns / 8 + course.matches * log_count / self.eta
+        return math.sqrt(log_count) * course.span_root_turns + course.overshoot(role.loss_range)

@@ -1,9 +1,11 @@
+import math
 from typing import Literal
 
 import numpy as np
 
 from app.engine.blueprint import Blueprint
 from app.engine.compiler import Kernel
+from app.engine.learners.course import Course
 from app.engine.learners.learner import Learner, assemble
 from app.engine.learners.panel import review
 from app.engine.learners.weights import Mixture, draw, excess
@@ -59,3 +61,6 @@ class RegretMatching(Learner):
             regrets=np.zeros(len(advisors)),
             floor=0.0 if self.plus else -np.inf,
         )
+
+    def regret_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
+        return math.sqrt(self.expert_count(role)) * course.span_root_turns
