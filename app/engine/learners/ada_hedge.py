@@ -62,7 +62,7 @@ class AdaHedge(Learner):
             Adaptive,
             role,
             advisors,
-            nanoseconds=25 + 2 * count,
+            nanoseconds=15 + 3.5 * count,
             lags=np.zeros(count),
             log_count=math.log(count),
         )

@@ -61,7 +61,7 @@ class Exp4(Learner):
             Bandit,
             role,
             advisors,
-            nanoseconds=20 + 2 * count,
+            nanoseconds=15 + 3 * count,
             lags=np.zeros(count),
             eta=self.eta or 0.0,
             pace=math.sqrt(math.log(count) / actions),

@@ -66,7 +66,7 @@ class FixedShare(Learner):
             Sharing,
             role,
             advisors,
-            nanoseconds=20 + len(advisors),
+            nanoseconds=15 + 3 * len(advisors),
             eta=self.eta or 0.0,
             alpha=self.alpha or 0.0,
         )

@@ -83,7 +83,7 @@ class Hedge(Learner):
         advisors = self.advisors(role)
         count = len(advisors)
         fields: dict[str, Any] = {
-            "nanoseconds": 15 + count,
+            "nanoseconds": 10 + 2.5 * count,
             "lags": np.zeros(count),
             "eta": self.eta or 0.0,
             "pace": 2 * math.sqrt(math.log(count)),

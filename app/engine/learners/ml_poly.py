@@ -56,7 +56,7 @@ class MlPoly(Learner):
             Polynomial,
             role,
             advisors,
-            nanoseconds=15 + 2 * count,
+            nanoseconds=10 + 2.5 * count,
             regrets=np.zeros(count),
             squares=np.zeros(count),
         )

@@ -15,8 +15,8 @@ MOST_ACTIONS = 16
 # A context is as many outcomes as keep within this, and at least one: three in a 2 × 2 game.
 MOST_CONTEXTS = 100
 # What the replies to a shorter context count for, in turns.
-BACK_OFF = 0.7
-DISCOUNT = 0.97
+BACK_OFF = 0.4
+DISCOUNT = 0.975
 # Once a context has been seen this often, its plan is revised on only one visit in so many.
 FAMILIAR, REVISIT = 64, 8
 

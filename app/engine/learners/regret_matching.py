@@ -57,7 +57,7 @@ class RegretMatching(Learner):
             Matching,
             role,
             advisors,
-            nanoseconds=10 + len(advisors),
+            nanoseconds=5 + 2 * len(advisors),
             regrets=np.zeros(len(advisors)),
             floor=0.0 if self.plus else -np.inf,
         )

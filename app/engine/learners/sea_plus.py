@@ -24,7 +24,7 @@ from app.engine.structs import Floats
 # Chosen with benchmarks/sea_plus.py. Every size is a share of the game's own payoffs.
 BUDGET = 0.17
 # Keeps a budget growing even while the best mean is the best payoff of the game.
-LEAST_HEADROOM = 0.15
+LEAST_HEADROOM = 0.22
 # A trial that has begun goes on longer, so that a budget is spent in a few long trials.
 PERSISTENCE = 3.0
 PLANNER_BUDGET = 0.85
