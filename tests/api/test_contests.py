@@ -295,3 +295,9 @@ def test_grades(api):
         ["'=cheat", "'=cheat", "disqualified", "", "", ""],
         ["absent", "", "no entry", "", "", ""],
     ]
+
+
+@pytest.mark.parametrize("prob_end", [1e-300, 1.0])
+def test_the_extremes_of_a_random_end(sqlite_api, prob_end):
+    contest = Contest(sqlite_api, house=["always-cooperate"], prob_end=prob_end)
+    assert contest.enter("ada", TIT_FOR_TAT_PROGRAM)["standing"]["score"] == 3

@@ -1,5 +1,6 @@
 """A contest as it is stored, and who may see and do what in it."""
 
+import math
 from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any, Literal
@@ -35,10 +36,8 @@ class Rules(Conditions):
 
     @property
     def match_turns(self) -> float:
-        """On average."""
-        if not self.prob_end:
-            return self.turns or 0
-        return (1 - (1 - self.prob_end) ** self.turns if self.turns else 1) / self.prob_end
+        """Roughly, when the end is random."""
+        return min(self.turns or math.inf, 1 / self.prob_end if self.prob_end else math.inf)
 
 
 @dataclass(frozen=True)

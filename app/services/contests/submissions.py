@@ -57,6 +57,7 @@ def submit(
         try:
             _check_room(connection, contest, board, caller, request.name)
         except (ConflictError, ForbiddenError):
+            # The request that this repeats may be what used up the quota.
             if earlier := _repeated(connection, contest, caller, **repeat):
                 return earlier
             raise
