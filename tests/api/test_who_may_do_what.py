@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.contests import Contest, answer, bearer, constant, program
-from tests.servers import ADMIN_KEY
+from tests.servers import ADMIN_KEY, Process
 
 ROLES = (None, "stranger", "author", "other organiser", "organiser", "admin")
 PUBLIC = (200,) * 6
@@ -56,7 +56,8 @@ EXPECTED = {
     "GET /v1/contests/{name}/events": (PUBLIC, None),
     "DELETE /v1/contests/{name}": ((401, 403, 403, 403, 204, 404), None),
 }
-WRITES_WITHOUT_A_KEY = {"POST /v1/contests/{name}/join"}
+JOINING = "POST /v1/contests/{name}/join"
+STORING_NOTHING = ("GET ", "POST /v1/analyses/", "POST /v1/imports/")
 
 
 @pytest.fixture
@@ -70,14 +71,25 @@ def test_every_route_of_contests_and_keys_has_its_expected_statuses(routes):
     assert ours == set(EXPECTED)
 
 
-def test_every_write_needs_a_key(routes, sqlite_server):
-    with sqlite_server.api(None) as anyone:
-        for route in set(routes) - WRITES_WITHOUT_A_KEY:
+def let_in_without_a_key(server, routes):
+    let_in = set()
+    with server.api(None) as anyone:
+        for route in routes:
             method, path = re.sub(r"{\w+}", "1", route).split()
-            if method != "GET":
-                for headers in ({}, bearer("arena_unknown")):
-                    response = anyone.request(method, path, json={}, headers=headers)
-                    assert response.status_code == 401, route
+            for headers in ({}, bearer("arena_unknown")):
+                if anyone.request(method, path, json={}, headers=headers).status_code != 401:
+                    let_in.add(route)
+    return let_in
+
+
+def test_every_write_needs_a_key(routes, sqlite_server):
+    writes = [route for route in routes if not route.startswith(STORING_NOTHING)]
+    assert let_in_without_a_key(sqlite_server, writes) == {JOINING}
+
+
+def test_on_a_private_server_everything_does(routes, tmp_path):
+    with Process(tmp_path, private=True, workers=0) as server:
+        assert let_in_without_a_key(server, [r for r in routes if " /v1/" in r]) == {JOINING}
 
 
 def test_each_role_gets_what_it_should(api):
