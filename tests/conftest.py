@@ -4,6 +4,9 @@ import pytest
 
 from tests.servers import Postgres, Process
 
+# Set before numba is imported. The servers that tests start run as they do for users.
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():

@@ -85,6 +85,7 @@ class Process:
             f"ARENA_{name.upper()}": str("" if value is None else value)
             for name, value in settings.items()
         }
+        self.environment.pop("NUMBA_BOUNDSCHECK", None)
 
     def launch(self):
         port = ["--port", str(self.port)] if self.command == "serve" else []
