@@ -48,8 +48,9 @@ async def follow_leaderboard(
 ) -> AsyncIterator[ServerSentEvent]:
     """The top of the public leaderboard, each time it changes, until it is final."""
     async with aclosing(following.versions(database, contest.id)) as versions:
-        async for current, board in versions:
-            page = board.page_json(current, None, 0, limit, None)
+        async for version in versions:
+            board = version.board
+            page = board.page_json(version.contest, None, 0, limit, None)
             yield ServerSentEvent(raw_data=page.decode(), id=str(board.version))
             if board.final:
                 return

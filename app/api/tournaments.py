@@ -1,4 +1,5 @@
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
 from functools import partial
 from typing import Annotated
 
@@ -10,18 +11,24 @@ from app.api import waiting
 from app.api.dependencies import Db, IdempotencyKey, PathText, Writer
 from app.api.paging import Limit, link
 from app.api.waiting import Wait
-from app.errors import NotFoundError
 from app.schemas.common import STORABLE, Page
 from app.schemas.tournaments import NewTournament, Status, Tournament
 from app.services import tournaments
+from app.storage.database import Database
 
 router = APIRouter(prefix="/tournaments", tags=["tournaments"])
 
 
+def _changes(database: Database, tournament_id: str) -> AsyncGenerator[Tournament]:
+    return waiting.changes(
+        database, tournament_id, partial(tournaments.get, database, tournament_id)
+    )
+
+
 @router.get("/{id}")
 async def read_tournament(database: Db, id: PathText, wait: Wait) -> Tournament:
-    read = partial(tournaments.get, database, id)
-    return await waiting.until(database, id, wait, read, lambda tournament: tournament.has_ended)
+    await waiting.until(wait, _changes(database, id), lambda tournament: tournament.has_ended)
+    return await run_in_threadpool(tournaments.get, database, id)
 
 
 @router.post("", status_code=202)
@@ -64,16 +71,11 @@ async def follow_tournament(
     database: Db, tournament: Annotated[Tournament, Depends(_existing)]
 ) -> AsyncIterator[Tournament]:
     """The tournament, each time it changes, until it has ended."""
-    yield tournament
-    async for _ in database.signals.ticks(tournament.id, waiting.POLL_SECONDS):
-        if tournament.has_ended:
-            return
-        try:
-            latest = await run_in_threadpool(tournaments.get, database, tournament.id)
-        except NotFoundError:
-            latest = tournament.model_copy(update={"status": "cancelled"})
-        if latest != tournament:
-            yield (tournament := latest)
+    async with aclosing(_changes(database, tournament.id)) as changes:
+        async for latest in changes:
+            yield latest
+            if latest.has_ended:
+                return
 
 
 @router.post("/{id}/cancel")
