@@ -58,6 +58,8 @@ class Blueprint:
 class Strategy(Model):
     reveals_costs: ClassVar[bool] = False
     """True of the opponents in a cost game."""
+    takes_paths: ClassVar[bool] = False
+    """True if on a graph its step returns a path's address, as the referee expects."""
     reacts: ClassVar[bool] = True
     """False if its play never depends on the other seat's."""
 
@@ -84,6 +86,8 @@ class Strategy(Model):
                 raise InvalidError("it reveals costs, so it belongs in a cost game's `opponents`")
             if role.reveals_costs and not self.reveals_costs:
                 raise InvalidError("an opponent in a cost game reveals costs, as `cost_table` does")
+            if not (role.actions or self.reveals_costs or self.takes_paths):
+                raise InvalidError("on a graph a player is a learner, or of the kind 'path'")
             # Holding the definition keeps its identity from being reused.
             role.built[id(self)] = (self, self.blueprint(role))
         blueprint: Blueprint = role.built[id(self)][1]

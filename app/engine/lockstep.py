@@ -5,131 +5,109 @@ in the programs' states, and the loop then plays one turn of every match.
 """
 
 from collections import defaultdict
-from dataclasses import asdict, dataclass
-from functools import cached_property
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from app.engine import sandbox
+from app.engine.lineup import Lineup
 from app.engine.randomness import derive
 from app.engine.results import MatchFault
-from app.engine.schedule import Schedule
 from app.engine.seat import Board
 from app.engine.strategies.python import Mailbox, game_view
-from app.engine.structs import Ints, layout, locate
+from app.engine.structs import layout, locate
 
 
-@dataclass(frozen=True)
-class Stint:
+class Stint(NamedTuple):
     """One program in one match."""
 
     match: int
-    pairing: tuple[int, int]
-    repetition: int
     side: int
-    key: int
     offset: int
-    memory_start: int
-    state_start: int
+    """Of its state, in its entrant's block."""
+    block_start: int
+    """Of that block, in its match's memory."""
+
+
+def _stints(lineup: Lineup) -> dict[tuple[int, int, str], list[Stint]]:
+    """By seat, entrant and source. Two entrants never share an interpreter."""
+    schedule, pairings, stints = lineup.schedule, lineup.pairings, defaultdict(list)
+    for match in np.flatnonzero(lineup.sandboxed).tolist():
+        start, pairing = len(schedule.board), lineup.pairing[match]
+        for side, number in enumerate(
+            (int(pairings.rows[pairing]), int(pairings.columns[pairing]))
+        ):
+            blueprint = schedule.sides[side].blueprints[number]
+            for offset, source in blueprint.programs:
+                owner = schedule.layout.seats_of(side), number, source
+                stints[owner].append(Stint(match, side, offset, start))
+            start += len(blueprint.block)
+    return stints
 
 
 class Lockstep:
-    def __init__(self, schedule: Schedule, memory: Ints) -> None:
-        self.schedule, self.memory = schedule, memory
-        self._stints: dict[tuple[int, int, str], list[Stint]] = defaultdict(list)
+    def __init__(self, lineup: Lineup) -> None:
+        self.lineup, schedule = lineup, lineup.schedule
         self._programs: list[tuple[sandbox.Program, slice]] = []
+        grouped = _stints(lineup)
+        self._stints = [stint for stints in grouped.values() for stint in stints]
+        if not grouped:
+            return
+        self._matches, sides, offsets, block_starts = np.array(self._stints).T
+        keys = np.array(lineup.keys)[sides, self._matches]
+        seeds, start = derive(keys, -1 - offsets).view(np.uint64).tolist(), 0
+        for (side, _, source), stints in grouped.items():
+            own, game = slice(start, start + len(stints)), game_view(schedule.sides[side].role)
+            self._programs.append((sandbox.Program(source, game, seeds[own]), own))
+            start = own.stop
 
-    def enter(
-        self,
-        match: int,
-        pairing: tuple[int, int],
-        repetition: int,
-        keys: tuple[int, int],
-        memory_start: int,
-    ) -> None:
-        start = memory_start + len(self.schedule.board)
-        for side, number in enumerate(pairing):
-            blueprint = self.schedule.sides[side].blueprints[number]
-            for offset, source in blueprint.programs:
-                stint = Stint(
-                    match,
-                    pairing,
-                    repetition,
-                    side,
-                    keys[side],
-                    offset,
-                    memory_start,
-                    start + offset,
-                )
-                self._stints[self.schedule.layout.seats_of(side), number, source].append(stint)
-            start += len(blueprint.block)
-
-    @cached_property
-    def _wiring(self) -> tuple[Ints, Ints, Ints, Ints]:
-        """Starts the programs. For each stint: its match, its last outcome's place, its mailbox,
-        and what it plays once it has failed."""
-        board, setup = self.schedule.board, self.schedule.setup
-        every: list[Stint] = []
-        for (side, _, source), stints in self._stints.items():
-            keys, offsets = np.array([(stint.key, stint.offset) for stint in stints]).T
-            seeds = derive(keys, -1 - offsets).view(np.uint64).tolist()
-            program = sandbox.Program(source, game_view(self.schedule.sides[side].role), seeds)
-            self._programs.append((program, slice(len(every), len(every) + len(stints))))
-            every += stints
-        matches, sides, memory_starts, state_starts = np.array(
-            [(stint.match, stint.side, stint.memory_start, stint.state_start) for stint in every]
-        ).T
-        seen = [
-            [locate(board, Board, seat, who) for seat in ("row", "column")]
+        memory_starts = lineup.memory_starts[self._matches]
+        last_outcome = [
+            [locate(schedule.board, Board, seat, who) for seat in ("row", "column")]
             for who in ("mine", "theirs")
         ]
-        fallbacks = [
-            side.role.action(setup.failure_action) if setup.failure_action else 0
-            for side in self.schedule.sides
-        ]
-        mailboxes = state_starts + layout(Mailbox)["move"].word
-        return (
-            matches,
-            np.array(seen)[:, sides] + memory_starts,
-            mailboxes,
-            np.array(fallbacks)[sides],
-        )
+        self._outcomes = memory_starts + np.array(last_outcome)[:, sides]
+        self._mailboxes = memory_starts + block_starts + offsets + layout(Mailbox)["move"].word
+        stated = schedule.setup.failure_action
+        fallbacks = [side.role.action(stated) if stated else 0 for side in schedule.sides]
+        self._fallbacks = np.array(fallbacks)[sides]
 
     def move(self, active: NDArray[np.bool_]) -> None:
         """Fetch the next move of every program in the active matches."""
-        matches, outcomes, mailboxes, fallbacks = self._wiring
-        mine, theirs = np.where(active[matches], self.memory[outcomes], sandbox.IDLE)
-        moves = np.concatenate(
-            [program.moves(mine[own], theirs[own]) for program, own in self._programs]
-        )
-        self.memory[mailboxes] = np.where(moves < 0, fallbacks, moves)
+        memory = self.lineup.memory
+        mine, theirs = np.where(active[self._matches], memory[self._outcomes], sandbox.IDLE)
+        moves = np.concatenate([each.moves(mine[own], theirs[own]) for each, own in self._programs])
+        memory[self._mailboxes] = np.where(moves < 0, self._fallbacks, moves)
+
+    def _every_fault(self) -> Iterator[MatchFault]:
+        lineup, pairings = self.lineup, self.lineup.pairings
+        for program, own in self._programs:
+            for index, failure in program.failures.items():
+                match, side, *_ = self._stints[own.start + index]
+                yield MatchFault(
+                    **asdict(failure),
+                    row=pairings.rows[lineup.pairing[match]],
+                    column=pairings.columns[lineup.pairing[match]],
+                    side=side,
+                    repetition=lineup.repetition[match],
+                )
 
     def faults(self) -> list[MatchFault]:
-        first: dict[tuple[tuple[int, int], int], MatchFault] = {}
-        for (program, _), stints in zip(self._programs, self._stints.values(), strict=True):
-            for index, failure in program.failures.items():
-                stint = stints[index]
-                row, column = stint.pairing
-                fault = MatchFault(
-                    **asdict(failure),
-                    row=row,
-                    column=column,
-                    side=stint.side,
-                    repetition=stint.repetition,
-                )
-                rival = first.get((stint.pairing, stint.side), fault)
-                first[stint.pairing, stint.side] = min(
-                    rival, fault, key=lambda f: (f.repetition, f.turn)
-                )
+        """The first of each seat in each pairing."""
+        first: dict[tuple[int, int, int], MatchFault] = {}
+        for fault in sorted(self._every_fault(), key=lambda each: (each.repetition, each.turn)):
+            first.setdefault((fault.row, fault.column, fault.side), fault)
         return list(first.values())
 
     def printed(self, match: int, side: int) -> str:
         """What the programs in one seat of a match have printed."""
         return "".join(
             program.printed(index)
-            for (program, _), stints in zip(self._programs, self._stints.values(), strict=True)
-            for index, stint in enumerate(stints)
+            for program, own in self._programs
+            for index, stint in enumerate(self._stints[own])
             if (stint.match, stint.side) == (match, side)
         )
 

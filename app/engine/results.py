@@ -10,6 +10,9 @@ from pydantic import BaseModel
 
 from app.engine.structs import Floats, Ints
 
+# A pairing's third entry in the ledger, after the row's and the column's.
+COSTS = 2
+
 
 class Fault(BaseModel):
     """How a program failed."""

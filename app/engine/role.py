@@ -57,7 +57,7 @@ class Role:
 
     def action(self, name: str) -> int:
         if name not in self._indices[0]:
-            known = listing(self.actions) or "paths, which only the kind 'path' can name"
+            known = listing(self.actions)
             raise InvalidError(f"there is no action {name!r}: this seat's actions are {known}")
         return self._indices[0][name]
 
@@ -88,7 +88,7 @@ class Role:
         if self.cooperative is None:
             raise InvalidError(
                 "it cooperates and defects, so it needs actions C and D, or two common actions of "
-                f"which both players prefer one; this seat has {listing(self.actions) or 'paths'}"
+                f"which both players prefer one; this seat has {listing(self.actions)}"
             )
         names = tuple("C" if name == self.cooperative else "D" for name in self.actions)
         return replace(self, actions=names, their_actions=names, built={})

@@ -72,8 +72,8 @@ class Side:
         return self._each(lambda blueprint: len(blueprint.experts), np.int64)
 
     @cached_property
-    def program_counts(self) -> Ints:
-        return self._each(lambda blueprint: len(blueprint.programs), np.int64)
+    def has_programs(self) -> NDArray[np.bool_]:
+        return self._each(lambda blueprint: bool(blueprint.programs), np.bool_)
 
     @cached_property
     def deterministic(self) -> NDArray[np.bool_]:

@@ -80,7 +80,7 @@ class Attempt:
         )
         with closing(Play(schedule, tile, self._pulse)) as play:
             for chunk in play.chunks():
-                if play.keeps_history:
+                if play.lineup.pairings.of_entrants:
                     content = blobs.encode_chunk(chunk)
                     self._unsaved.append({**self._key, "stop": chunk.stop, "content": content})
                     self._unsaved_bytes += len(content)

@@ -9,6 +9,7 @@ from app.analysis.hindsight import hindsight
 from app.analysis.regret import Regrets, regrets
 from app.engine.layout import Layout
 from app.engine.ledger import CostEntry, LearnerEntry
+from app.engine.results import COSTS
 from app.engine.role import COLUMN, ROW
 from app.engine.structs import Floats
 from app.schemas.results import CostRegret, Regret
@@ -79,7 +80,7 @@ def _report(results: Results, learner: int, rival: int, side: int) -> Regret:
             meeting.score, meeting.turns, books, alone, 1 if layout.is_cost_game else -1
         )
     else:
-        regret = meeting.score - CostEntry.read(meeting.entry(2)).best_cost / meeting.turns
+        regret = meeting.score - CostEntry.read(meeting.entry(COSTS)).best_cost / meeting.turns
         found = Regrets(
             score=meeting.score,
             external_regret=regret,
@@ -94,5 +95,5 @@ def _report(results: Results, learner: int, rival: int, side: int) -> Regret:
     )
     if not layout.is_cost_game:
         return report
-    looking_back = hindsight(results.schedule, learner, rival, CostEntry.read(meeting.entry(2)))
+    looking_back = hindsight(results.schedule, learner, rival, CostEntry.read(meeting.entry(COSTS)))
     return CostRegret(**dict(report), **dict(looking_back))

@@ -29,6 +29,7 @@ def step(me: Route, seat: Seat, heed: bool) -> int:
 class Path(Strategy):
     """Takes one path through a graph on every turn. Give either its edges or its nodes."""
 
+    takes_paths: ClassVar[bool] = True
     reacts: ClassVar[bool] = False
 
     kind: Literal["path"] = "path"

@@ -1,6 +1,6 @@
 """What every learner's definition shares: its experts."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -20,6 +20,8 @@ from app.errors import InvalidError, at
 
 
 class Learner(Strategy):
+    takes_paths: ClassVar[bool] = True
+
     experts: (
         Annotated[list[Reference], Field(min_length=1, max_length=limits.EXPERTS.most)] | None
     ) = None

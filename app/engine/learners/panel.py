@@ -1,12 +1,10 @@
 """What every learner does with its experts, as parts for kernels."""
 
-import math
 
 import numpy as np
 
 from app.engine.compiler import inlined
 from app.engine.games.problem import price, problem_of
-from app.engine.learners.exponential import decay
 from app.engine.lowering import call, view
 from app.engine.randomness import draw_bits, other_action, uniform
 from app.engine.seat import Seat, State
@@ -124,25 +122,3 @@ def least(values: Floats) -> int:
         if values[index] < smallest:
             best, smallest = index, values[index]
     return best
-
-
-@inlined
-def normalise(weights: Floats) -> float:
-    """Scale weights to sum to 1, or level them if all are 0. Returns what they summed to."""
-    total = 0.0
-    for weight in weights:
-        total += weight
-    for index in range(len(weights)):
-        weights[index] = weights[index] / total if total > 0 else 1 / len(weights)
-    return total
-
-
-@inlined
-def soften(weights: Floats, losses: Floats, eta: float) -> float:
-    """Set weights ∝ exp(−eta · losses). Returns ln Σ exp(−eta · (losses − least))."""
-    smallest = losses[least(losses)]
-    for index in range(len(losses)):
-        exponent = eta * (smallest - losses[index])
-        # Below this a weight is lost in the rounding of the leader's, and not worth an exp.
-        weights[index] = decay(-exponent)
-    return math.log(normalise(weights))

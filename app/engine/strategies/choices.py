@@ -25,7 +25,7 @@ def _uniform(actions: int) -> Lottery:
 
 def mixed(choice: Choice, role: Role) -> Lottery:
     """An action, a distribution over actions, or `*` for all of them alike."""
-    if choice == "*" and role.actions:
+    if choice == "*":
         return _uniform(len(role.actions))
     return lottery(choice, role.action)
 

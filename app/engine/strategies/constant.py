@@ -2,7 +2,8 @@ from typing import ClassVar, Literal
 
 from app.engine.fields import Choice
 from app.engine.role import Role
-from app.engine.strategies.tabular import Rules, Tabular, chances, lottery
+from app.engine.strategies.choices import mixed
+from app.engine.strategies.tabular import Rules, Tabular
 from app.errors import at
 
 
@@ -16,7 +17,5 @@ class Constant(Tabular):
     """`*` draws uniformly from all the actions of the game."""
 
     def rules(self, role: Role) -> Rules:
-        if self.play == "*" and role.actions:
-            return Rules(0, [chances(dict.fromkeys(range(len(role.actions)), 1.0))], [[0]])
         with at("play"):
-            return Rules(0, [lottery(self.play, role.action)], [[0]])
+            return Rules(0, [mixed(self.play, role)], [[0]])

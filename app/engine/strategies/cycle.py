@@ -5,8 +5,8 @@ from pydantic import Field, Tag
 from app import limits
 from app.engine.fields import Choice, text_or
 from app.engine.role import Role
-from app.engine.strategies.tabular import Lottery, Rules, Tabular, lottery
-from app.errors import at
+from app.engine.strategies.choices import each_mixed
+from app.engine.strategies.tabular import Rules, Tabular
 
 Sequence = Annotated[list[Choice], Field(min_length=1, max_length=limits.STATES.most)]
 
@@ -24,10 +24,7 @@ class Cycle(Tabular):
     """`*` takes all the actions of the game in turn, from the cooperative or else the first."""
 
     def rules(self, role: Role) -> Rules:
-        choices = (role.actions or ["*"]) if isinstance(self.play, str) else self.play
-        plays: list[Lottery] = []
-        for position, choice in enumerate(choices):
-            with at("play", position):
-                plays.append(lottery(choice, role.action))
+        choices = role.actions if isinstance(self.play, str) else self.play
+        plays = each_mixed(choices, role, "play")
         start = role.action(role.cooperative) if self.play == "*" and role.cooperative else 0
         return Rules(start, plays, [[(state + 1) % len(plays)] for state in range(len(plays))])

@@ -4,13 +4,14 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from app.engine.blueprint import Blueprint, Strategy
+from app.engine.blueprint import Blueprint
 from app.engine.compiler import Kernel, inlined
 from app.engine.fields import Name, Number, Probability
 from app.engine.randomness import below, uniform
 from app.engine.role import Role
 from app.engine.seat import Seat, State
 from app.engine.strategies.choices import Actions, Count
+from app.engine.strategies.tabular import Adaptable
 from app.engine.structs import Floats, Ints, SharedFloats, SharedInts
 from app.errors import at
 
@@ -91,7 +92,7 @@ def step(me: Frequencies, seat: Seat, heed: bool) -> int:
     return _in_proportion(seat, scores)
 
 
-class DiscountedFrequency(Strategy):
+class DiscountedFrequency(Adaptable):
     """Acts on how often the opponent played each action j, recent turns counting most.
 
     With τ_j = Σ β^age over the turns when j was played, its action a scores
@@ -100,8 +101,6 @@ class DiscountedFrequency(Strategy):
     """
 
     kind: Literal["discounted_frequency"] = "discounted_frequency"
-    adapt: bool = False
-    """Read C and D as the cooperative action and the other one, whatever the game calls them."""
     beta: Probability = 0.9
     """0 recalls only the last turn, and 1 counts all turns alike."""
     window: Count | None = None
@@ -118,7 +117,7 @@ class DiscountedFrequency(Strategy):
     """What it plays on the first turns, while it only counts."""
 
     def blueprint(self, role: Role) -> Blueprint:
-        role = role.as_dilemma if self.adapt else role
+        role = self.adapted(role)
         weights = role.matrix()[..., 0]
         mine, theirs = weights.shape
         if self.weights is not None:

@@ -2,8 +2,9 @@ from typing import Literal
 
 from app.engine.fields import Choice
 from app.engine.role import Role, listing
-from app.engine.strategies.tabular import Rules, Tabular, lottery
-from app.errors import InvalidError, at
+from app.engine.strategies.choices import first_action
+from app.engine.strategies.tabular import Rules, Tabular
+from app.errors import InvalidError
 
 
 class Imitate(Tabular):
@@ -23,8 +24,7 @@ class Imitate(Tabular):
                 f"it copies the opponent's actions ({listing(role.their_actions)}), "
                 f"but its own are {listing(role.actions)}"
             )
-        with at("start"):
-            start = lottery(self.start or role.cooperative or role.actions[0], role.action)
+        start = first_action(self.start, role)
         copies = [role.action(name) for name in role.their_actions]
         return Rules(
             start, range(len(role.actions)), [copies] * len(role.actions), sees_theirs=True

@@ -116,21 +116,23 @@ def step(me: Position, seat: Seat, heed: bool, mine: int, theirs: int) -> int:
     return _resolve(table, table[np.uint64(row)], seat)
 
 
-class Tabular(Strategy):
+class Adaptable(Strategy):
     adapt: bool = False
     """Read C and D as the cooperative action and the other one, whatever the game calls them."""
 
+    def adapted(self, role: Role) -> Role:
+        return role.as_dilemma if self.adapt else role
+
+
+class Tabular(Adaptable):
     @abstractmethod
     def rules(self, role: Role) -> Rules: ...
 
-    def _rules_in(self, role: Role) -> Rules:
-        return self.rules(role.as_dilemma if self.adapt else role)
-
     def machine(self, role: Role) -> Machine:
-        return self._rules_in(role).machine(role)
+        return self.rules(self.adapted(role)).machine(role)
 
     def blueprint(self, role: Role) -> Blueprint:
-        rules = self._rules_in(role)
+        rules = self.rules(self.adapted(role))
         width = 1 + len(rules.next[0])
         end_of_rows = width * len(rules.play)
         lotteries: list[int] = []

@@ -1,0 +1,122 @@
+"""The pairings and matches of one tile, as the arrays that the match loop works on."""
+
+import numpy as np
+
+from app.engine.games.cost_game import CostGame
+from app.engine.ledger import CostEntry, LearnerEntry
+from app.engine.loop import Match, Pairing
+from app.engine.randomness import derive
+from app.engine.results import COSTS, MatchFault, Scores
+from app.engine.role import COLUMN, ROW
+from app.engine.schedule import Schedule
+from app.engine.structs import Ints, pack_many
+from app.engine.tiling import Tile, area
+
+
+def _starts(sizes: Ints) -> Ints:
+    return np.cumsum(sizes) - sizes
+
+
+class Pairings:
+    def __init__(self, schedule: Schedule, tile: Tile) -> None:
+        (row_side, column_side), game = schedule.sides, schedule.setup.game
+        rows, columns = np.nonzero(schedule.meets[area(tile)])
+        self.rows, self.columns = rows, columns = (
+            rows + tile.rows.start,
+            columns + tile.columns.start,
+        )
+        self.once = schedule.repeats_itself(rows, columns)
+        self.words = len(schedule.board) + row_side.words[rows] + column_side.words[columns]
+        self.sandboxed = row_side.has_programs[rows] | column_side.has_programs[columns]
+        self.of_entrants = max(tile.rows.stop, tile.columns.stop) <= len(schedule.entrants)
+        """False for experts that play alone, of which only the totals are kept."""
+
+        sizes = np.zeros((len(rows), 3), np.int64)
+        if self.of_entrants:
+            sizes[:, ROW] = LearnerEntry.size(row_side.expert_counts[rows])
+            sizes[:, COLUMN] = LearnerEntry.size(column_side.expert_counts[columns])
+            sizes[:, COSTS] = CostEntry.size(game.dimension()) if isinstance(game, CostGame) else 0
+        starts = _starts(sizes.ravel()).reshape(sizes.shape) * (sizes > 0)
+        self.entries = np.stack([starts, starts + sizes], axis=-1)
+        self.ledger = np.zeros(sizes.sum())
+        self.has_learners = bool(sizes[:, :COSTS].any())
+
+        _, row_starts, column_starts = schedule.pool
+        entry = np.where(sizes > 0, starts, -1)
+        self.blocks = pack_many(
+            Pairing,
+            len(rows),
+            row_start=row_starts[rows],
+            row_stop=(row_starts + row_side.words)[rows],
+            row_entry=entry[:, ROW],
+            column_start=column_starts[columns],
+            column_stop=(column_starts + column_side.words)[columns],
+            column_entry=entry[:, COLUMN],
+            cost_entry=entry[:, COSTS],
+            watched=row_side.watches[rows] | column_side.watches[columns],
+            copies=np.where(self.once, len(tile.repetitions), 1),
+        )
+
+
+class Lineup:
+    """Its arrays are by match. On the tape the matches lie end to end, in this order."""
+
+    def __init__(self, schedule: Schedule, tile: Tile) -> None:
+        self.schedule, self.tile = schedule, tile
+        self.pairings = pairings = Pairings(schedule, tile)
+        self.lengths = schedule.lengths[tile.repetitions.start : tile.repetitions.stop]
+
+        counts = np.where(pairings.once, 1, len(self.lengths))
+        self._first_matches = _starts(counts)
+        self.pairing = np.repeat(np.arange(len(counts)), counts)
+        nth = np.arange(len(self.pairing)) - self._first_matches[self.pairing]
+        self.repetition, turns = nth + tile.repetitions.start, self.lengths[nth]
+        self.tape_starts = _starts(turns)
+        self.tape_stops = self.tape_starts + turns
+        self.keys = self._keys()
+
+        # Matches take turns in one piece of memory, but those with programs are all open at once.
+        self.sandboxed = pairings.sandboxed[self.pairing]
+        own_words = pairings.words[self.pairing] * self.sandboxed
+        self.memory_starts = (pairings.words.max() + _starts(own_words)) * self.sandboxed
+        self.memory = np.empty(pairings.words.max() + own_words.sum(), np.int64)
+        self.totals = np.zeros(2 * len(turns))
+        self.blocks = pack_many(
+            Match,
+            len(turns),
+            pairing=self.pairing,
+            row_key=self.keys[ROW],
+            column_key=self.keys[COLUMN],
+            turns=turns,
+            tape_start=self.tape_starts,
+            memory_start=self.memory_starts,
+        )
+
+    def _keys(self) -> tuple[Ints, Ints]:
+        """Of each seat's randomness."""
+        schedule, pairings = self.schedule, self.pairings
+        seed = derive(np.array([schedule.setup.seed]), 0)
+        columns = derive(seed, schedule.sides[COLUMN].keys[pairings.columns])
+        rows = derive(columns, schedule.sides[ROW].keys[pairings.rows])
+        # In a cost game all players face the same random costs, which makes them comparable.
+        if not schedule.layout.is_cost_game:
+            columns = derive(rows, -1)
+        return derive(rows[self.pairing], self.repetition), derive(
+            columns[self.pairing], self.repetition
+        )
+
+    def scores(self, faults: list[MatchFault]) -> Scores:
+        pairings = self.pairings
+        later = np.arange(len(self.lengths)) * ~pairings.once[:, None]
+        losses = self.totals.reshape(-1, 2).take(self._first_matches[:, None] + later, axis=0)
+        return Scores(
+            rows=pairings.rows,
+            columns=pairings.columns,
+            first_repetition=self.tile.repetitions.start,
+            lengths=self.lengths,
+            totals=losses if self.schedule.layout.is_cost_game else 0.0 - losses,
+            once=pairings.once,
+            ledger=pairings.ledger,
+            entries=pairings.entries,
+            faults=faults,
+        )
