@@ -7,7 +7,7 @@ from fastapi import FastAPI
 from fastapi.concurrency import run_in_threadpool
 from fastapi_offline import FastAPIOffline
 
-from app import __version__, api
+from app import __version__, api, web
 from app.api import health, metrics, problems
 from app.api.guards import BodyLimit, StreamLimit
 from app.api.observing import Observing
@@ -48,4 +48,5 @@ def create_app(settings: Settings) -> FastAPI:
     app.include_router(api.open_router)
     app.include_router(health.router)
     app.include_router(metrics.router)
+    web.install(app)
     return app

@@ -9,7 +9,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from app.api import rates
 from app.errors import UnauthorizedError
 from app.schemas.common import STORABLE
-from app.services import results
+from app.services import passes, results
 from app.services.access import Caller, identify
 from app.storage.database import Database
 from app.storage.results import Results
@@ -34,6 +34,8 @@ async def _caller(
     try:
         if credentials:
             caller = await run_in_threadpool(identify, database, admin_key, credentials.credentials)
+        elif request.method == "GET" and (shown := request.cookies.get(passes.COOKIE)):
+            caller = await run_in_threadpool(passes.holder, database, admin_key, shown)
     finally:
         rates.count(request, caller)
     return caller
