@@ -1,0 +1,57 @@
+"""Which server to call and with which key, when the caller does not say."""
+
+import ipaddress
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+import platformdirs
+
+from app.client.errors import ClientError
+
+DEFAULT_PORT = 8000
+
+
+def data_dir() -> Path:
+    """As in `Settings`, which takes longer to import than the whole client."""
+    return Path(os.environ.get("ARENA_DATA_DIR") or platformdirs.user_data_path("expert-arena"))
+
+
+def address_file() -> Path:
+    """Where a running server leaves its address."""
+    return data_dir() / "server.url"
+
+
+def local_urls() -> list[str]:
+    """Where a server on this machine may be, the likelier first."""
+    default = f"http://127.0.0.1:{os.environ.get('ARENA_PORT') or DEFAULT_PORT}"
+    return list(dict.fromkeys([_read(address_file()) or default, default]))
+
+
+def parse(url: str) -> httpx.URL:
+    with suppress(httpx.InvalidURL, UnicodeError):
+        parsed = httpx.URL(url.strip())
+        if parsed.scheme in ("http", "https") and parsed.host and 0 <= (parsed.port or 0) < 2**16:
+            return parsed
+    raise ClientError(f"{url!r} is not an address like http://127.0.0.1:{DEFAULT_PORT}")
+
+
+def is_loopback(url: httpx.URL) -> bool:
+    try:
+        return ipaddress.ip_address(url.host).is_loopback
+    except ValueError:
+        return url.host == "localhost"
+
+
+def default_key(url: httpx.URL) -> str:
+    """The key in the admin key file never leaves this machine."""
+    given = os.environ.get("ARENA_KEY") or os.environ.get("ARENA_ADMIN_KEY")
+    return given or (_read(data_dir() / "admin.key") if is_loopback(url) else "")
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text().strip()
+    except OSError:
+        return ""

@@ -1,0 +1,111 @@
+"""Games and strategies, keys, and imports."""
+
+from collections.abc import Iterator, Sequence
+from typing import Unpack, cast
+
+from app.client.analysis_answers import (
+    ImportedCosts,
+    ImportedGame,
+    ImportedNetwork,
+    ImportedStrategy,
+)
+from app.client.answers import Stored
+from app.client.connection import Connection, segment
+from app.client.contest_answers import ClassKeys, IssuedKey, Key
+from app.client.requests import CsvOptions, Definition, Reference
+
+
+class Definitions:
+    def __init__(self, connection: Connection, path: str) -> None:
+        self._connection, self._path = connection, path
+
+    def search(self, text: str = "") -> Iterator[Stored]:
+        return self._connection.items(self._path, q=text)
+
+    def get(self, name: str, version: int | None = None) -> Stored:
+        return cast(Stored, self._connection.get(f"{self._path}/{segment(name)}", version=version))
+
+    def add(
+        self,
+        name: str,
+        definition: Definition,
+        description: str = "",
+        *,
+        new_version: bool = False,
+        game: Reference | None = None,
+    ) -> Stored:
+        """`game` is one to check a strategy against now."""
+        body = {"name": name, "definition": definition, "description": description}
+        route = ("PUT", f"{self._path}/{segment(name)}") if new_version else ("POST", self._path)
+        return cast(Stored, self._connection.call(*route, body | ({"game": game} if game else {})))
+
+    def delete(self, name: str) -> None:
+        self._connection.send("DELETE", f"{self._path}/{segment(name)}")
+
+
+class Games(Definitions):
+    def nfg(self, name: str, version: int | None = None) -> str:
+        """A matrix game, for Gambit."""
+        path = f"{self._path}/{segment(name)}/nfg"
+        return self._connection.send("GET", path, query={"version": version}).text
+
+
+class Keys:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def create(self, name: str, role: str = "entrant") -> IssuedKey:
+        body = {"name": name, "role": role}
+        return cast(IssuedKey, self._connection.call("POST", "/v1/keys", body))
+
+    def list(self, class_name: str | None = None) -> Iterator[Key]:
+        return self._connection.items("/v1/keys", class_name=class_name)
+
+    def revoke(self, id: str) -> None:
+        self._connection.send("DELETE", f"/v1/keys/{segment(id)}")
+
+    def rotate(self, id: str) -> IssuedKey:
+        return cast(IssuedKey, self._connection.call("POST", f"/v1/keys/{segment(id)}/rotate"))
+
+    def for_class(
+        self,
+        class_name: str,
+        names: Sequence[str] | str,
+        columns: Sequence[str] | None = None,
+        delimiter: str = ",",
+    ) -> ClassKeys:
+        """`names` is a list, or text with a name on each line, or CSV."""
+        path = f"/v1/classes/{segment(class_name)}/keys"
+        body = {"names": names, "columns": columns, "delimiter": delimiter}
+        return cast(ClassKeys, self._connection.call("POST", path, body))
+
+    def for_class_as_csv(
+        self,
+        class_name: str,
+        file: bytes,
+        columns: Sequence[str] | None = None,
+        delimiter: str = ",",
+    ) -> bytes:
+        path = f"/v1/classes/{segment(class_name)}/keys.csv"
+        query = {"columns": columns, "delimiter": delimiter}
+        return self._connection.send("POST", path, file, query=query).content
+
+
+class Imports:
+    """Each takes a file's own bytes, and stores nothing."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def csv(self, file: bytes, **options: Unpack[CsvOptions]) -> ImportedCosts:
+        return cast(ImportedCosts, self._connection.ask("/v1/imports/csv", file, **options))
+
+    def nfg(self, file: bytes) -> ImportedGame:
+        return cast(ImportedGame, self._connection.ask("/v1/imports/nfg", file))
+
+    def tntp(self, file: bytes, source: str | int, target: str | int) -> ImportedNetwork:
+        answer = self._connection.ask("/v1/imports/tntp", file, source=source, target=target)
+        return cast(ImportedNetwork, answer)
+
+    def axelrod(self, file: bytes) -> ImportedStrategy:
+        return cast(ImportedStrategy, self._connection.ask("/v1/imports/axelrod", file))
