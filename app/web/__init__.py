@@ -1,8 +1,30 @@
 """The pages. They read through the same services as the API, and their scripts write through it."""
 
-from fastapi import FastAPI
+from fastapi import APIRouter, Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
+
+from app.api.dependencies import reader
+from app.web import (
+    catalogue,
+    contests,
+    errors,
+    front,
+    insight,
+    matches,
+    rendering,
+    signing_in,
+    submitting,
+    tournaments,
+)
 
 
 def install(app: FastAPI) -> None:
-    app.mount("/static", StaticFiles(packages=[(__name__, "static")]), "static")
+    """After the API's error handlers, whose answers it turns into pages."""
+    router = APIRouter(dependencies=[Depends(reader)])
+    for module in (front, tournaments, insight, matches, contests, submitting, catalogue):
+        router.include_router(module.router)
+    for routes in (router, signing_in.router):
+        app.include_router(routes, include_in_schema=False)
+    app.mount(rendering.STATIC, StaticFiles(packages=[(__name__, "static")]), "static")
+    errors.install(app)
+    rendering.compile_templates()

@@ -1,6 +1,5 @@
 """What every learner does with its experts, as parts for kernels."""
 
-
 import numpy as np
 
 from app.engine.compiler import inlined

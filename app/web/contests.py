@@ -1,0 +1,84 @@
+"""Contests: the leaderboard, and an entry's results. The services withhold what is secret."""
+
+from fastapi import APIRouter, Response
+
+from app.api.contests import Found
+from app.api.dependencies import Db
+from app.api.entries import EntryId
+from app.api.insight import Entrant
+from app.api.paging import Start
+from app.errors import ConflictError, ForbiddenError
+from app.services.contests import boards, entries, lifecycle, meetings
+from app.web.rendering import ROWS, Search, Sheet, Visiting, matching
+
+router = APIRouter(prefix="/contests")
+
+PROJECTED_ROWS = 10
+
+
+@router.get("")
+def contests_page(visit: Visiting, database: Db, start: Start = 0) -> Response:
+    found = lifecycle.recent(database, visit.viewer, start, ROWS + 1)
+    return visit.page("contests", sheet=Sheet.fetched(found, start))
+
+
+@router.get("/{name}")
+def leaderboard_page(
+    visit: Visiting,
+    database: Db,
+    contest: Found,
+    q: Search = "",
+    start: Start = 0,
+    projected: bool = False,
+) -> Response:
+    board = boards.load(database, contest)
+    # These rows hold the causes of failures, which are secret: the page shows only the status.
+    rows = matching(board.rows, q, lambda row: f"{row.name} {row.entrant or ''}")
+    seat = visit.viewer and board.by_holder.get(visit.viewer.id)
+    return visit.page(
+        "leaderboard",
+        contest=lifecycle.show(database, contest, visit.viewer),
+        version=board.version,
+        sheet=Sheet.cut(rows, start, PROJECTED_ROWS if projected else ROWS),
+        own=board.standings.get(seat.id) if seat and not projected else None,
+        runs_it=contest.is_run_by(visit.viewer),
+        q=q,
+        projected=projected,
+    )
+
+
+@router.get("/{name}/entries/{id}")
+def entry_page(
+    visit: Visiting, database: Db, contest: Found, id: EntryId, q: Search = "", start: Start = 0
+) -> Response:
+    entry = entries.get(database, contest, visit.viewer, id)
+    sheet = withheld = None
+    try:
+        met = meetings.read(database, contest, visit.viewer, lambda met: met.encounters(id))
+        sheet = Sheet.cut(matching(met, q, lambda row: row.opponent), start)
+    except (ForbiddenError, ConflictError) as refusal:
+        withheld = refusal.cause
+    return visit.page(
+        "entry", contest_name=contest.name, entry=entry, sheet=sheet, withheld=withheld, q=q
+    )
+
+
+@router.get("/{name}/matches")
+def contest_pairing_page(
+    visit: Visiting,
+    database: Db,
+    contest: Found,
+    player: Entrant,
+    opponent: Entrant,
+    start: Start = 0,
+) -> Response:
+    found = meetings.read(
+        database, contest, visit.viewer, lambda met: met.page(player, opponent, start, ROWS + 1)
+    )
+    return visit.page(
+        "contest_pairing",
+        contest_name=contest.name,
+        player=player,
+        opponent=opponent,
+        sheet=Sheet.fetched(found, start),
+    )

@@ -1,0 +1,64 @@
+"""The front page, and the form that starts a tournament."""
+
+from typing import Any
+
+from fastapi import APIRouter, Response
+
+from app.api.dependencies import Db
+from app.engine.kinds import KINDS
+from app.errors import InvalidError
+from app.schemas.definitions import Stored
+from app.services import built_ins, definitions, references, tournaments
+from app.services.contests import lifecycle
+from app.storage import documents
+from app.storage.database import Database
+from app.web.rendering import Search, Visiting
+
+router = APIRouter()
+
+SHOWN, CONTESTS_SEARCHED, MOST_CHOICES = 6, 30, 2_000
+
+
+@router.get("/")
+def front_page(visit: Visiting, database: Db) -> Response:
+    contests = lifecycle.recent(database, visit.viewer, 0, CONTESTS_SEARCHED)
+    return visit.page(
+        "front",
+        contests=[contest for contest in contests if contest.status != "finished"][:SHOWN],
+        tournaments=tournaments.recent(database, None, None, SHOWN),
+        games=definitions.search(database, "game", "", 0, MOST_CHOICES),
+    )
+
+
+def _fitting(database: Database, game: Stored) -> set[str]:
+    """The built-in strategies that can play a game."""
+
+    def find() -> tuple[set[str], int]:
+        role = references.game(database, game.name)[1].roles(turns=200)[0]
+        resolver, names = references.resolver(database), set()
+        for strategy in built_ins.listed("strategy"):
+            try:
+                resolver.entrant(strategy.name).definition.build(role)
+            except InvalidError:
+                continue
+            names.add(strategy.name)
+        return names, 100 * len(names)
+
+    return documents.kept(("fitting", game.name, game.created_at), find)
+
+
+@router.get("/parts/picker")
+async def picker_part(visit: Visiting, database: Db, game: Search) -> Response:
+    def gather() -> dict[str, Any]:
+        found = definitions.get(database, "game", game)
+        fitting = _fitting(database, found)
+        everyone = definitions.search(database, "strategy", "", 0, MOST_CHOICES)
+        choices = [each for each in everyone if not each.built_in or each.name in fitting]
+        choices.sort(key=lambda each: (each.family != "classics", each.built_in))
+        opponents = [each for each in choices if KINDS[each.kind].reveals_costs]
+        return {
+            "players": [each for each in choices if not KINDS[each.kind].reveals_costs],
+            "opponents": None if found.kind == "matrix" else opponents,
+        }
+
+    return await visit.part("picker", gather)

@@ -1,0 +1,137 @@
+"""One match, of a tournament or of a contest."""
+
+from collections import Counter
+from typing import Any, cast
+
+from fastapi import APIRouter, Response
+
+from app.api.contests import Found
+from app.api.dependencies import Db, Finished
+from app.api.paging import Start
+from app.engine.games.shortest_path import ShortestPath
+from app.errors import ConflictError
+from app.schemas.results import History
+from app.services import matches, tournaments, traces
+from app.services.contests import meetings, records
+from app.web import charts, diagrams, moves
+from app.web.rendering import Sheet, Visiting, url
+
+router = APIRouter()
+
+TURNS_A_PAGE, SCORED_TURNS = 200, 100_000
+FIGURES = {
+    "weights": "The chance of following each expert",
+    "M": "M: each expert's mean payoff when followed",
+    "N": "N: how many phases each expert has had",
+    "totals": "Each expert's total loss",
+}
+
+
+def _turns(history: History) -> Sheet[Any]:
+    has_more = history.start + TURNS_A_PAGE < history.turns
+    return Sheet(history.payoffs[0], history.start, TURNS_A_PAGE, has_more, history.turns)
+
+
+def _score(history: History) -> dict[str, Any]:
+    return {"chart": moves.running_score(history), "history": history}
+
+
+@router.get("/tournaments/{id}/matches/{match_id}")
+def match_page(visit: Visiting, stored: Finished, match_id: int, start: Start = 0) -> Response:
+    tournament, match = tournaments.get(stored.database, stored.id), matches.get(stored, match_id)
+    history = matches.history(stored, match_id, start, TURNS_A_PAGE)
+    player, opponent = match.players
+    pairing = url("tournaments", stored.id, "pairing", player=player, opponent=opponent)
+    return visit.page(
+        "match",
+        trail=[
+            (tournament.name or "Tournament", url("tournaments", stored.id)),
+            ("Pairing", pairing),
+        ],
+        path=url("tournaments", stored.id, "matches", match_id),
+        match=match,
+        lanes=moves.lanes(history, stored.layout.actions),
+        sheet=_turns(history),
+        has_trace=any(history.experts),
+        has_paths=tournament.game_kind == "shortest_path",
+    )
+
+
+@router.get("/contests/{name}/matches/{match_id}")
+def contest_match_page(
+    visit: Visiting, database: Db, contest: Found, match_id: int, start: Start = 0
+) -> Response:
+    match, history = meetings.read(
+        database,
+        contest,
+        visit.viewer,
+        lambda met: (met.match(match_id), met.history(match_id, start, TURNS_A_PAGE)),
+    )
+    player, opponent = match.players
+    pairing = url("contests", contest.name, "matches", player=player, opponent=opponent)
+    return visit.page(
+        "match",
+        trail=[(contest.name, url("contests", contest.name)), ("Pairing", pairing)],
+        path=url("contests", contest.name, "matches", match_id),
+        match=match,
+        lanes=moves.lanes(history, records.rules(database, contest.id).game.actions),
+        sheet=_turns(history),
+        has_trace=False,
+        has_paths=False,
+    )
+
+
+@router.get("/parts/tournaments/{id}/matches/{match_id}/score")
+async def score_part(visit: Visiting, stored: Finished, match_id: int) -> Response:
+    return await visit.part(
+        "score", lambda: _score(matches.history(stored, match_id, 0, SCORED_TURNS))
+    )
+
+
+@router.get("/parts/contests/{name}/matches/{match_id}/score")
+async def contest_score_part(
+    visit: Visiting, database: Db, contest: Found, match_id: int
+) -> Response:
+    def read(met: meetings.Meetings) -> dict[str, Any]:
+        return _score(met.history(match_id, 0, SCORED_TURNS))
+
+    return await visit.part("score", lambda: meetings.read(database, contest, visit.viewer, read))
+
+
+@router.get("/parts/tournaments/{id}/matches/{match_id}/trace")
+async def trace_part(visit: Visiting, stored: Finished, match_id: int) -> Response:
+    def gather() -> dict[str, Any]:
+        trace = traces.of(stored, match_id)
+        figures = [
+            (player, FIGURES[figure], charts.table_lines(trace.turns, learner.experts, table))
+            for player, learner in zip(trace.players, trace.learners, strict=True)
+            if learner
+            for figure, table in cast(dict[str, Any], learner.figures).items()
+            if figure in FIGURES
+        ]
+        return {"figures": figures, "trace": trace}
+
+    return await visit.part("trace", gather)
+
+
+@router.get("/parts/tournaments/{id}/matches/{match_id}/paths")
+async def paths_part(
+    visit: Visiting, stored: Finished, match_id: int, start: Start = 0
+) -> Response:
+    def gather() -> dict[str, Any]:
+        game = stored.schedule.sides[0].role.game
+        if not isinstance(game, ShortestPath):
+            raise ConflictError("only a game on a graph has paths")
+        history = matches.history(stored, match_id, start, TURNS_A_PAGE)
+        taken = cast(list[list[int]], history.actions[0])
+        uses = Counter(edge for path in taken for edge in path)
+        nodes = {str(path): [game.source, *(game.edges[e][1] for e in path)] for path in taken}
+        key = [
+            m for lane in moves.lanes(history, [(), ()]) if not lane.is_experts for m in lane.key
+        ]
+        return {
+            "map": diagrams.road_map(game, {e: count / len(taken) for e, count in uses.items()}),
+            "paths": [(mark, nodes[mark.name]) for mark in key],
+        }
+
+    return await visit.part("paths", gather)

@@ -1,0 +1,63 @@
+// Keeps the leaderboard live: on each new version the server renders it again, at most once a second.
+
+import { follow } from "./api.js";
+
+const board = () => document.querySelector("#board").dataset;
+const rows = () => [...document.querySelectorAll("[data-row]")];
+let announced = Number(board().version);
+let isRefreshing = false;
+let serverLead = 0;
+
+async function refresh() {
+  const response = await fetch(location.href);
+  if (!response.ok) return;
+  const lead = Date.parse(response.headers.get("Date")) - Date.now();
+  serverLead = Math.abs(lead) > 3000 ? lead : 0;
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  const tops = new Map(rows().map((row) => [row.dataset.row, row.offsetTop]));
+  const focused = document.activeElement.closest("[data-live] a")?.href;
+  for (const old of document.querySelectorAll("[data-live]")) old.replaceWith(fresh.getElementById(old.id));
+  [...document.querySelectorAll("[data-live] a")].find((link) => link.href === focused)?.focus({ preventScroll: true });
+  if (matchMedia("(prefers-reduced-motion)").matches) return;
+  for (const row of rows()) {
+    const drop = tops.get(row.dataset.row) - row.offsetTop;
+    const change = Number.isNaN(drop) ? { opacity: [0, 1] } : { translate: [`0 ${drop}px`, "0 0"] };
+    if (drop !== 0) row.animate(change, { duration: 700, easing: "ease-in-out" });
+  }
+}
+
+// Shows the time that is left, and says whether it has run out.
+function countDown() {
+  const timer = document.querySelector("[data-until]");
+  if (!timer) return false;
+  const left = Math.max(0, Math.ceil((Date.parse(timer.dataset.until) - Date.now() - serverLead) / 1000));
+  const days = Math.floor(left / 86400);
+  const clock = new Date(1000 * left).toISOString().slice(11, 19);
+  timer.textContent = days ? `${days} d ${Math.floor(left / 3600) % 24} h` : clock.replace(/^00:/, "");
+  return left === 0;
+}
+
+let refreshedAt = Date.now();
+async function tick() {
+  // A new closing time comes with no event, so the page also looks now and then.
+  const isOld = board().status !== "finished" && Date.now() - refreshedAt > 30_000;
+  const isDue = countDown() || isOld || announced > Number(board().version);
+  if (!isDue || isRefreshing || document.hidden) return;
+  isRefreshing = true;
+  await refresh().catch(() => {});
+  countDown();
+  [isRefreshing, refreshedAt] = [false, Date.now()];
+}
+
+if (board().status !== "finished") {
+  const stop = follow(
+    board().events,
+    ({ version, final }) => {
+      announced = version;
+      if (final) stop();
+    },
+    (isConnected) => (document.querySelector("#offline").hidden = isConnected),
+  );
+  setInterval(tick, 1000);
+  tick();
+}

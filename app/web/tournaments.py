@@ -1,0 +1,101 @@
+"""Tournaments, and the pages of one entrant and of one pairing."""
+
+from typing import NamedTuple
+
+import numpy as np
+from fastapi import APIRouter, Response
+
+from app.api.dependencies import Db, Finished, PathText
+from app.api.insight import Entrant
+from app.api.paging import Start
+from app.errors import NotFoundError
+from app.schemas.insight import Seat
+from app.services import matches, results, tournaments
+from app.storage.results import Results
+from app.web.rendering import ROWS, Search, Sheet, Visiting, matching
+
+router = APIRouter(prefix="/tournaments")
+
+MATCH_ROWS = 20
+
+
+class Against(NamedTuple):
+    opponent: str
+    seat: Seat | None
+    score: float
+    opponent_score: float
+
+
+@router.get("")
+def tournaments_page(visit: Visiting, database: Db, before: Search = "") -> Response:
+    found = tournaments.recent(database, None, before, ROWS + 1)
+    return visit.page("tournaments", sheet=Sheet.fetched(found, 0))
+
+
+@router.get("/{id}")
+def tournament_page(
+    visit: Visiting, database: Db, id: PathText, q: Search = "", start: Start = 0
+) -> Response:
+    tournament = tournaments.get(database, id)
+    if tournament.status != "finished":
+        return visit.page("unfinished", tournament=tournament)
+    stored = Results(database, id)
+    rows = matching(results.standings(stored), q, lambda row: row.name)
+    sheet = Sheet.cut(rows, start, ROWS // 2)
+    return visit.page("tournament", tournament=tournament, layout=stored.layout, sheet=sheet, q=q)
+
+
+def _results_of(stored: Results, name: str) -> list[Against]:
+    layout, (rows, columns, means) = stored.layout, results.payoffs(stored)
+    place, seats_differ = rows.index(name), not (layout.symmetric or layout.opponents)
+    views: dict[Seat | None, np.ndarray] = {"row" if seats_differ else None: means[:, place]}
+    if seats_differ:
+        views["column"] = means[::-1, :, place]
+    return [
+        Against(rival, seat, score, theirs)
+        for seat, view in views.items()
+        for rival, (score, theirs) in zip(columns, view.T.tolist(), strict=True)
+        if not np.isnan(score) and (layout.opponents or rival != name)
+    ]
+
+
+@router.get("/{id}/entrant")
+def entrant_page(
+    visit: Visiting, stored: Finished, name: Entrant, q: Search = "", start: Start = 0
+) -> Response:
+    name = stored.layout.names[results.numbers_of(stored.layout, name)[0]]
+    standings = {row.name: row for row in results.standings(stored)}
+    if name not in standings:
+        raise NotFoundError(f"{name!r} is an opponent, and only players have a standing")
+    against = _results_of(stored, name)
+    if not stored.layout.opponents:
+        against.sort(key=lambda row: standings[row.opponent].rank)
+    return visit.page(
+        "entrant",
+        tournament=tournaments.get(stored.database, stored.id),
+        layout=stored.layout,
+        standing=standings[name],
+        sheet=Sheet.cut(matching(against, q, lambda row: row.opponent), start),
+        q=q,
+    )
+
+
+@router.get("/{id}/pairing")
+def pairing_page(
+    visit: Visiting,
+    stored: Finished,
+    player: Entrant,
+    opponent: Entrant,
+    seat: Seat | None = None,
+    start: Start = 0,
+) -> Response:
+    found = matches.page(stored, player, opponent, start, MATCH_ROWS + 1)
+    return visit.page(
+        "pairing",
+        tournament=tournaments.get(stored.database, stored.id),
+        layout=stored.layout,
+        player=player,
+        opponent=opponent,
+        seat=seat,
+        sheet=Sheet.fetched(found, start, MATCH_ROWS),
+    )
