@@ -9,9 +9,8 @@ from itertools import accumulate
 from math import log
 from typing import Any
 
-from tables import Table, report
-
 from app.client import Client
+from tables import Table, report
 
 EXPERTS = ["e1", "e2", "e3", "e4"]
 FOUR_EXPERTS = {"kind": "expert_costs", "actions": EXPERTS, "cost_range": [0, 1]}
@@ -133,7 +132,9 @@ def shortest_path(client: Client) -> Table:
     rows = [[0, 0.5, 0.1, 0.1, 0, 0.5], *[upper, lower] * (TURNS // 2)][:TURNS]
     jams = named("jams", "cost_table", costs=rows)
     return [
-        costs(item) | changes(item) | {"Best path": " ".join(EDGES[e] for e in item["best_decision"])}
+        costs(item)
+        | changes(item)
+        | {"Best path": " ".join(EDGES[e] for e in item["best_decision"])}
         for item in play(client, [LEADER, PERTURBED], jams, DIAMOND)
     ]
 

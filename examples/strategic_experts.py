@@ -10,9 +10,8 @@ from itertools import product
 from statistics import fmean, median
 from typing import Any
 
-from tables import Table, report
-
 from app.client import Client, TournamentHandle
+from tables import Table, report
 
 TWO_EXPERTS = ["always-cooperate", "always-defect"]
 THREE_EXPERTS = [*TWO_EXPERTS, "alternator"]
@@ -57,7 +56,9 @@ def last_figures(tournament: TournamentHandle) -> list[dict[str, list[Any]]]:
     return [{name: rows[-1] for name, rows in row["figures"].items()} for row, _ in traces if row]
 
 
-def sea_against(client: Client, opponent: Any, turns: int, repetitions: int = 20) -> TournamentHandle:
+def sea_against(
+    client: Client, opponent: Any, turns: int, repetitions: int = 20
+) -> TournamentHandle:
     return client.run(
         learners(["sea"], THREE_EXPERTS),
         opponents=[opponent], turns=turns, repetitions=repetitions, regret=False, seed=1,

@@ -1,8 +1,6 @@
-import runpy
-
 import pytest
 
-from tests.servers import ADMIN_KEY, ROOT
+from tests.servers import ADMIN_KEY
 
 SCRIPT = "online_decisions.py"
 
@@ -11,7 +9,9 @@ def test_the_page_has_the_tables_that_the_script_prints(example):
     example.check_page("reproducing-the-slides.md")
 
 
-def test_the_report_finds_the_server_by_the_environment(example, sqlite_server, monkeypatch, capsys):
+def test_the_report_finds_the_server_by_the_environment(
+    example, sqlite_server, monkeypatch, capsys
+):
     monkeypatch.setenv("ARENA_URL", sqlite_server.url)
     monkeypatch.setenv("ARENA_KEY", ADMIN_KEY)
     example.names["report"]([example.names["worked_table"]])
@@ -52,7 +52,9 @@ def test_cost_and_changes_keep_to_their_bounds(example):
     for row in example.rows("bounds"):
         epsilon = float(row["Player"].removeprefix("ε = "))
         assert row["Cost"] <= row["Bound on cost"]
-        assert row["Leader changes"] <= row["Bound on changes"] == pytest.approx(epsilon * row["Cost"])
+        assert (
+            row["Leader changes"] <= row["Bound on changes"] == pytest.approx(epsilon * row["Cost"])
+        )
 
 
 def test_refreshing_keeps_the_expected_cost(example):

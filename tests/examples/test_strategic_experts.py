@@ -57,7 +57,8 @@ def test_every_learner_guesses_one_secret_in_eight(example):
 
 def test_a_single_recurrent_class_is_flexible(example):
     for row in example.rows("example_4_1", Classes=1):
-        assert row["Flexible"] and row["Least mean"] == pytest.approx(row["Greatest mean"])
+        assert row["Flexible"]
+        assert row["Least mean"] == pytest.approx(row["Greatest mean"])
     moody = example.by_name("example_4_1", Opponent="moody")
     assert moody["always-cooperate"]["Least mean"] == pytest.approx(0.95 * 3)
     patient = example.by_name("example_4_1", Opponent="patient")["always-cooperate"]
