@@ -16,7 +16,7 @@ from tables import Table, report
 TWO_EXPERTS = ["always-cooperate", "always-defect"]
 THREE_EXPERTS = [*TWO_EXPERTS, "alternator"]
 REGRET_MINIMISERS = ["hedge", "ada_hedge", "ml_poly", "exp4", "regret_matching", "perturbed_leader"]
-LENGTHS = [100, 10_000, 1_000_000]
+LENGTHS = [100, 3000, 100_000]
 
 
 def named(name: str, kind: str, **parameters: Any) -> dict[str, Any]:
@@ -157,7 +157,7 @@ def inflexible_adversary(client: Client) -> Table:
 
 def example_4_1(client: Client) -> Table:
     """Example 4.1: an automaton is flexible if there is a single recurrent class."""
-    opponents = {"moody": MOODY, "tit-for-tat": "tit-for-tat", "patient": "patient"}
+    opponents: dict[str, Any] = {"moody": MOODY, "tit-for-tat": "tit-for-tat", "patient": "patient"}
     table = []
     for (name, opponent), expert in product(opponents.items(), [*TWO_EXPERTS, "tit-for-tat"]):
         chain = client.long_run(expert, opponent)

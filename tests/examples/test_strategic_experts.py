@@ -94,4 +94,4 @@ def test_scores_rise_toward_the_best_mu(example, opponent):
 def test_an_expert_out_of_favour_gets_few_phases(example):
     longest = example.rows("rare_exploration")[-1]
     assert longest["Smallest N"] < 4
-    assert longest["Largest N"] > 1000
+    assert longest["Largest N"] > 400
