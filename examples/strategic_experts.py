@@ -107,7 +107,7 @@ def regret_minimisers(client: Client) -> Table:
 def theorem_3_1(client: Client) -> Table:
     """Theorem 3.1: against any opponent, SEA comes to earn the best M."""
     table = []
-    for opponent, turns in product(["tit-for-tat", "grudger"], LENGTHS):
+    for opponent, turns in product(["tit-for-tat", "grudger"], [*LENGTHS, 1_000_000]):
         tournament = sea_against(client, opponent, turns)
         earned = scores(tournament, "sea")
         best = [max(figures["M"]) for figures in last_figures(tournament)]
