@@ -9,8 +9,9 @@ from itertools import accumulate
 from math import log
 from typing import Any
 
-from app.client import Client
 from tables import Table, report
+
+from app.client import Client
 
 EXPERTS = ["e1", "e2", "e3", "e4"]
 FOUR_EXPERTS = {"kind": "expert_costs", "actions": EXPERTS, "cost_range": [0, 1]}

@@ -10,8 +10,9 @@ from itertools import product
 from statistics import fmean, median
 from typing import Any
 
-from app.client import Client, TournamentHandle
 from tables import Table, report
+
+from app.client import Client, TournamentHandle
 
 TWO_EXPERTS = ["always-cooperate", "always-defect"]
 THREE_EXPERTS = [*TWO_EXPERTS, "alternator"]

@@ -2,8 +2,8 @@ import runpy
 from functools import cache
 
 import pytest
-from app.client import Client
 
+from app.client import Client
 from tests.servers import ADMIN_KEY, ROOT
 
 
