@@ -18,8 +18,8 @@ MOST_STATES, MOST_ARROWS = 24, 100
 LONGEST_LINE, MOST_LINES = 28, 4
 
 _STYLE = """rankdir=LR; bgcolor=transparent; nodesep=0.3; ranksep=0.4;
-node [fontname=Helvetica, fontsize=12, shape=box, style=rounded, width=0.45, height=0.45];
-edge [fontname=Helvetica, fontsize=11, arrowsize=0.7];"""
+node [fontname=Helvetica, fontsize=11, shape=box, style=rounded, width=0.45, height=0.45];
+edge [fontname=Helvetica, fontsize=10, arrowsize=0.7];"""
 # Graphviz is one WebAssembly instance.
 _drawing = threading.Lock()
 

@@ -14,17 +14,16 @@ Handler = Callable[[Request, Exception], Response]
 PAGES = {"", "tournaments", "contests", "strategies", "kinds", "games", "sign-in"}
 
 
-def _is_page(request: Request) -> bool:
-    section = request.url.path.split("/")[1]
-    from_a_browser = "text/html" in request.headers.get("accept", "")
-    return section in PAGES or (from_a_browser and section != "v1")
+def _is_page(visit: Visit) -> bool:
+    from_a_browser = "text/html" in visit.request.headers.get("accept", "")
+    return visit.section in PAGES or (from_a_browser and visit.section != "v1")
 
 
 def _as_page(handler: Handler, request: Request, error: Exception) -> Response:
     refusal = handler(request, error)
-    if not _is_page(request):
-        return refusal
     visit = getattr(request.state, "visit", None) or Visit(request, None)
+    if not _is_page(visit):
+        return refusal
     template = "sign_in" if refusal.status_code == 401 else "error"
     contest = request.path_params.get("name", "") if visit.section == "contests" else ""
     page = visit.page(template, problem=from_json(bytes(refusal.body)), contest_name=contest)

@@ -1,5 +1,6 @@
 """The sections of a tournament's pages that take computing."""
 
+import math
 from contextlib import suppress
 from typing import Annotated, Any
 
@@ -18,7 +19,7 @@ from app.web.rendering import Sheet, Visiting
 
 router = APIRouter(prefix="/parts/tournaments/{id}")
 
-ROWS, CURVES, HISTOGRAM_BINS = 15, 5, 24
+ROWS, CURVES, MOST_BINS = 15, 5, 40
 
 Leaders = Annotated[int, Query(ge=1, le=50)]
 
@@ -126,7 +127,8 @@ async def pairing_part(
     visit: Visiting, stored: Finished, player: Entrant, opponent: Entrant, seat: Seat | None = None
 ) -> Response:
     def gather() -> dict[str, Any]:
-        found = curves.of(stored, player, opponent, seat, bins=HISTOGRAM_BINS)
+        bins = min(MOST_BINS, 2 * math.isqrt(stored.layout.repetitions) + 2)
+        found = curves.of(stored, player, opponent, seat, bins=bins)
         regrets = regret.page(stored, player, opponent, 0, 2)
         if not stored.layout.opponents:
             regrets += regret.page(stored, opponent, player, 0, 2)

@@ -41,6 +41,8 @@ def match_page(visit: Visiting, stored: Finished, match_id: int, start: Start = 
     tournament, match = tournaments.get(stored.database, stored.id), matches.get(stored, match_id)
     history = matches.history(stored, match_id, start, TURNS_A_PAGE)
     player, opponent = match.players
+    layout, seats = stored.layout, matches.seats_of(stored.layout, match_id)
+    benches = [layout.benches[layout.seats_of(side)].get(seats[side]) for side in (0, 1)]
     pairing = url("tournaments", stored.id, "pairing", player=player, opponent=opponent)
     return visit.page(
         "match",
@@ -50,7 +52,9 @@ def match_page(visit: Visiting, stored: Finished, match_id: int, start: Start = 
         ],
         path=url("tournaments", stored.id, "matches", match_id),
         match=match,
-        lanes=moves.lanes(history, stored.layout.actions),
+        lanes=moves.lanes(
+            history, layout.actions, [each.names if each else [] for each in benches]
+        ),
         sheet=_turns(history),
         has_trace=any(history.experts),
         has_paths=tournament.game_kind == "shortest_path",
@@ -126,9 +130,7 @@ async def paths_part(
         taken = cast(list[list[int]], history.actions[0])
         uses = Counter(edge for path in taken for edge in path)
         nodes = {str(path): [game.source, *(game.edges[e][1] for e in path)] for path in taken}
-        key = [
-            m for lane in moves.lanes(history, [(), ()]) if not lane.is_experts for m in lane.key
-        ]
+        key = [m for lane in moves.lanes(history) if not lane.is_experts for m in lane.key]
         return {
             "map": diagrams.road_map(game, {e: count / len(taken) for e, count in uses.items()}),
             "paths": [(mark, nodes[mark.name]) for mark in key],

@@ -30,38 +30,40 @@ class Lane:
     key: list[Mark]
 
 
-def _symbols(names: Sequence[str]) -> list[str]:
-    for length in (1, 2):
+Names = Sequence[Sequence[str]]
+"""For each side. None are known of paths."""
+
+
+def _symbols(names: Sequence[str], abbreviate: bool) -> list[str]:
+    for length in (1, 2) if abbreviate else ():
         if len({name[:length] for name in names}) == len(names):
             return [name[:length] for name in names]
     return [str(number) for number, _ in enumerate(names, start=1)]
 
 
-def _lane(player: str, values: Sequence[object], actions: Sequence[str], of_experts: bool) -> Lane:
-    """A game's actions keep their colours. Paths and experts get theirs by how often they occur."""
+def _lane(player: str, values: Sequence[object], known: Sequence[str], is_experts: bool) -> Lane:
+    """A few names keep their colours from page to page. Of many, the commonest get one."""
     counts = Counter(map(str, values))
-    if not actions:
-        names = [name for name, _ in counts.most_common()]
-        symbols = [str(number) for number, _ in enumerate(names, start=1)]
-    else:
-        names, symbols = list(actions), _symbols(actions)
+    commonest = [name for name, _ in counts.most_common()]
+    names = known or commonest
+    symbols = dict(zip(names, _symbols(names, bool(known) and not is_experts), strict=True))
     marks = {
-        name: Mark(name, symbol, charts.colour(index), counts[name])
-        for index, (name, symbol) in enumerate(zip(names, symbols, strict=True))
+        name: Mark(name, symbols[name], charts.colour(index), counts[name])
+        for index, name in enumerate(names if len(names) <= charts.COLOURS else commonest)
         if name in counts
     }
-    return Lane(player, of_experts, [marks[str(value)] for value in values], list(marks.values()))
+    return Lane(player, is_experts, [marks[str(value)] for value in values], list(marks.values()))
 
 
-def lanes(history: History, actions: Sequence[Sequence[str]]) -> list[Lane]:
+def lanes(history: History, actions: Names = ((), ()), experts: Names = ((), ())) -> list[Lane]:
     """The two sides' moves lie next to each other, with their experts outside them."""
     found = []
     for side, player in enumerate(history.players):
         own = []
-        if experts := history.experts[side]:
-            own.append(_lane(player, experts, (), of_experts=True))
+        if followed := history.experts[side]:
+            own.append(_lane(player, followed, experts[side], is_experts=True))
         if history.actions[side] and history.actions[side][0] is not None:
-            own.append(_lane(player, history.actions[side], actions[side], of_experts=False))
+            own.append(_lane(player, history.actions[side], actions[side], is_experts=False))
         found += own[::-1] if side else own
     return found
 

@@ -86,7 +86,7 @@ class Visit:
 
     @property
     def section(self) -> str:
-        return self.request.url.path.split("/")[1]
+        return str(self.request.scope["path"]).removeprefix("/").partition("/")[0]
 
     def here(self, **changes: object) -> str:
         """This address with other parameters."""

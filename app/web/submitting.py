@@ -15,12 +15,12 @@ router = APIRouter()
 
 HEAD = "def strategy(mine, theirs, memory, game):\n"
 PROGRAMS = {
-    "copy the opponent": f'''{HEAD}\
-    """mine and theirs list the actions so far. memory is a dict that lasts for the match."""
+    "copy the opponent": f"""{HEAD}\
+    # Called once a turn. `theirs` lists their actions so far.
     if theirs and theirs[-1] in game.actions:
         return theirs[-1]
     return game.actions[0]
-''',
+""",
     "answer their favourite move": f"""from collections import Counter
 
 

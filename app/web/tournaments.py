@@ -63,18 +63,21 @@ def _results_of(stored: Results, name: str) -> list[Against]:
 def entrant_page(
     visit: Visiting, stored: Finished, name: Entrant, q: Search = "", start: Start = 0
 ) -> Response:
-    name = stored.layout.names[results.numbers_of(stored.layout, name)[0]]
+    layout = stored.layout
+    number = results.numbers_of(layout, name)[0]
+    name = layout.names[number]
     standings = {row.name: row for row in results.standings(stored)}
     if name not in standings:
         raise NotFoundError(f"{name!r} is an opponent, and only players have a standing")
     against = _results_of(stored, name)
-    if not stored.layout.opponents:
+    if not layout.opponents:
         against.sort(key=lambda row: standings[row.opponent].rank)
     return visit.page(
         "entrant",
         tournament=tournaments.get(stored.database, stored.id),
-        layout=stored.layout,
+        layout=layout,
         standing=standings[name],
+        has_regret=layout.is_cost_game or any(number in bench for bench in layout.benches),
         sheet=Sheet.cut(matching(against, q, lambda row: row.opponent), start),
         q=q,
     )

@@ -16,7 +16,7 @@ def number(value: float | None, decimals: int = 3, sign: str = "") -> str:
         return "–"
     size = abs(value)
     if size >= 1e9 or 1e-12 < size < 10**-decimals:
-        text = f"{value:{sign}.{max(decimals - 2, 0) if size < 1 else decimals}e}"
+        text = f"{value:{sign}.{decimals if size > 1 else 2}g}"
     else:
         text = f"{value:{sign}z,.{decimals if size < 1000 else 0}f}"
     return text.replace("-", "−")
@@ -24,7 +24,7 @@ def number(value: float | None, decimals: int = 3, sign: str = "") -> str:
 
 def brief(value: float) -> str:
     """Without trailing zeros."""
-    return f"{value:z,.6g}".replace("-", "−")
+    return format(value, ",.0f" if 1e5 <= abs(value) < 1e15 else "z,.6g").replace("-", "−")
 
 
 def percent(share: float) -> str:

@@ -1,11 +1,10 @@
-// Keeps the leaderboard live: on each new version the server renders it again, at most once a second.
+// Keeps the leaderboard live: after a new version, the server renders it again.
 
 import { follow } from "./api.js";
 
 const board = () => document.querySelector("#board").dataset;
 const rows = () => [...document.querySelectorAll("[data-row]")];
 let announced = Number(board().version);
-let isRefreshing = false;
 let serverLead = 0;
 
 async function refresh() {
@@ -37,16 +36,22 @@ function countDown() {
   return left === 0;
 }
 
+// A whole class may be watching, so each browser rests between requests, and longer if they are slow.
+const leastRest = document.documentElement.classList.contains("projected") ? 0 : 3000;
 let refreshedAt = Date.now();
+let restsUntil = 0;
+
 async function tick() {
   // A new closing time comes with no event, so the page also looks now and then.
   const isOld = board().status !== "finished" && Date.now() - refreshedAt > 30_000;
   const isDue = countDown() || isOld || announced > Number(board().version);
-  if (!isDue || isRefreshing || document.hidden) return;
-  isRefreshing = true;
+  const began = Date.now();
+  if (!isDue || began < restsUntil || document.hidden) return;
+  restsUntil = Infinity;
   await refresh().catch(() => {});
   countDown();
-  [isRefreshing, refreshedAt] = [false, Date.now()];
+  refreshedAt = Date.now();
+  restsUntil = refreshedAt + Math.min(Math.max(leastRest, 5 * (refreshedAt - began)), 15_000);
 }
 
 if (board().status !== "finished") {

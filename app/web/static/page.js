@@ -11,8 +11,9 @@ for (const time of document.querySelectorAll("time")) {
 
 function goOn() {
   if (location.pathname !== "/sign-in") return location.reload();
-  const next = URL.parse(new URLSearchParams(location.search).get("next") ?? "/", location.href);
-  location.assign(next?.origin === location.origin ? next : "/");
+  const next = new URLSearchParams(location.search).get("next") ?? "/";
+  const isHere = URL.canParse(next, location) && new URL(next, location).origin === location.origin;
+  location.assign(isHere ? next : "/");
 }
 
 onSubmit(document.querySelector("#sign-in"), async (fields) => {

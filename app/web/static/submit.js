@@ -13,7 +13,11 @@ const page = form.dataset.contest;
 const draft = `arena.draft${page}`;
 const score = (value) => value.toFixed(3).replace("-", "−");
 
-source.value = localStorage.getItem(draft) ?? starter.selectedOptions[0].dataset.text;
+if (localStorage.getItem(draft)) {
+  starter.prepend(element("option", { selected: true }, "Your draft"));
+  starter.options[0].dataset.text = localStorage.getItem(draft);
+}
+source.value = starter.selectedOptions[0].dataset.text;
 editor.number();
 source.addEventListener("input", () => localStorage.setItem(draft, source.value));
 starter.addEventListener("change", () => editor.replace(starter.selectedOptions[0].dataset.text));
@@ -49,8 +53,8 @@ function faultNote({ cause, line, turn, mine, theirs }, printed) {
   );
 }
 
-function moves({ players, actions }, name) {
-  const own = players.indexOf(name);
+function moves({ players, actions }, opponent) {
+  const own = 1 - players.indexOf(opponent);
   const names = JSON.parse(form.dataset.actions);
   const cell = (side) => (action) =>
     element("i", { className: `cell c${Math.min(names[side].indexOf(action), 7)}`, title: action }, action.slice(0, 2));
@@ -66,14 +70,13 @@ async function practise(body, opponent) {
   if (opponent) body.opponents = [opponent];
   const practice = await call("POST", `/v1${page}/practice`, { body });
   const cards = practice.matches.map((match) => {
-    const { players } = match.history;
     const scores = `you ${score(match.score)}, they ${score(match.opponent_score)}`;
     return element(
       "div",
       { className: "card padded stack" },
       element("div", { className: "bar" }, element("h3", {}, `Against ${match.opponent}`), element("span", { className: "soft" }, scores)),
       match.fault && faultNote(match.fault),
-      moves(match.history, players.find((player) => player !== match.opponent)),
+      moves(match.history, match.opponent),
       printout(match.printed),
     );
   });
@@ -83,12 +86,11 @@ async function practise(body, opponent) {
 }
 
 async function submit(body) {
-  const wait = () => ({ Prefer: "wait=30" });
   let entry = await call("POST", `/v1${page}/entries`, { body });
   const left = document.querySelector("#left");
   if (left) left.textContent -= 1;
   result.append(element("p", { className: "note" }, "Accepted. Its matches are being played…"));
-  while (entry.status === "queued") entry = await call("GET", `/v1${page}/entries/${entry.id}`, { headers: wait() });
+  while (entry.status === "queued") entry = await call("GET", `/v1${page}/entries/${entry.id}`, { headers: { Prefer: "wait=30" } });
   const { standing } = entry;
   let verdict = sentence(entry.error ?? entry.disqualified ?? `it has been ${entry.status}`);
   if (standing?.status === "failed") verdict = `It failed, so it ranks last: ${standing.error}`;
