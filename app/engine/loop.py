@@ -118,7 +118,7 @@ def _write_noise(shifts: Shorts, key: int, first_turn: int, seat: Seat) -> None:
 
 @inlined
 def _shifted(action: int, shift: int, actions: int) -> int:
-    return action + shift - actions if action + shift >= actions else action + shift
+    return action + (shift - actions) if action >= actions - shift else action + shift
 
 
 @inlined

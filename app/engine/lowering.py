@@ -7,6 +7,7 @@ import numpy as np
 from llvmlite import ir
 from numba import from_dtype, types
 from numba.core import cgutils
+from numba.core.callconv import CPUCallConv
 from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import infer_getattr, intrinsic, models, register_model, typeof_impl
@@ -121,3 +122,13 @@ view: Callable[[Ints, int, type[S]], S] = intrinsic(_view)
 call: Callable[[Struct, Struct, bool, int, int], int] = intrinsic(_call_step)
 # In a kernel: the words that follow a count in memory.
 counted_at: Callable[[int], Ints] = intrinsic(_counted_at)
+
+
+def _call_function(convention: Any, builder: Any, *arguments: Any, **options: Any) -> Any:
+    if builder.function.name.startswith("cfunc.") and "4step" in builder.function.name:
+        options["attrs"] = None
+    return _numbas_call_function(convention, builder, *arguments, **options)
+
+
+# numba forbids inlining a cfunc into its C wrapper, which doubles the cost of calling a step.
+_numbas_call_function, CPUCallConv.call_function = CPUCallConv.call_function, _call_function

@@ -1,7 +1,9 @@
 """A setup, checked and made ready to play: who sits where, who meets whom, and for how long."""
 
 import math
-from functools import cached_property
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,12 +54,16 @@ class Schedule:
         return 20 * sum(side.bytes for side in set(self.sides)) + 2 * self.meets.size
 
     def try_out_programs(self) -> None:
-        for side in dict.fromkeys(self.sides):
-            for number, entrant in enumerate(self.entrants):
-                if number in side.blueprints:
-                    for _, source in side.blueprints[number].programs:
-                        with at(*entrant.place, "definition"):
-                            try_out(source, side.role)
+        def try_out_entrant(side: Side, number: int) -> None:
+            with at(*self.entrants[number].place, "definition"):
+                for _, source in side.blueprints[number].programs:
+                    try_out(source, side.role)
+
+        # The sandbox releases the GIL.
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            for side in dict.fromkeys(self.sides):
+                numbers = np.flatnonzero(side.has_programs[: len(self.entrants)]).tolist()
+                list(pool.map(partial(try_out_entrant, side), numbers))
 
     def _lay_out(self) -> Layout:
         setup, (rows, columns) = self.setup, self.sides

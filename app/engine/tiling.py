@@ -16,6 +16,8 @@ from app.engine.schedule import Schedule
 LEAST_SECONDS, MOST_SECONDS = 0.02, 0.2
 # Enough to spread a short tournament over the cores, and the same on every machine.
 TILES_WANTED = 8
+# A program costs a start in each tile and a call on each turn, so it wants fewer and larger tiles.
+WITH_PROGRAMS = 2, 0.6
 # Mostly the storing and ranking of a match. It also bounds a tile's memory.
 MATCH_NANOSECONDS = 200
 
@@ -64,7 +66,9 @@ class _Tiler:
         )
         self.seconds *= 1e-9
         self.total = float(self.seconds.sum())
-        self.target = min(max(self.total / TILES_WANTED, LEAST_SECONDS), MOST_SECONDS)
+        has_programs = any(side.has_programs.any() for side in schedule.sides)
+        wanted, most = WITH_PROGRAMS if has_programs else (TILES_WANTED, MOST_SECONDS)
+        self.target = min(max(self.total / wanted, LEAST_SECONDS), most)
 
     def history_bytes(self) -> float:
         schedule, count = self.schedule, len(self.schedule.entrants)

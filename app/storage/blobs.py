@@ -15,6 +15,8 @@ from pydantic_core import from_json, to_json
 from app.engine.results import Chunk, MatchFault, Scores
 
 FORMAT = b"\x01"
+# Short repeats in noisy play save next to nothing, and looking for them takes a third of the time.
+_QUICK = zstandard.ZstdCompressionParameters.from_level(1, min_match=7, hash_log=10)
 Arrays = dict[str, NDArray[Any]]
 
 
@@ -22,7 +24,7 @@ def encode(value: Any, arrays: Arrays | None = None) -> bytes:
     arrays = arrays or {}
     listed = [(name, array.dtype.str, array.shape) for name, array in arrays.items()]
     parts = [to_json((value, listed)), b"\n", *(array.tobytes() for array in arrays.values())]
-    return FORMAT + zstandard.compress(b"".join(parts), level=1)
+    return FORMAT + zstandard.ZstdCompressor(compression_params=_QUICK).compress(b"".join(parts))
 
 
 def decode(blob: bytes) -> tuple[Any, Arrays]:

@@ -1,5 +1,6 @@
 """Plays submitted Python in CPython compiled to WebAssembly. See docs/python-strategies.md."""
 
+from app.engine.sandbox.compiler import may_draw
 from app.engine.sandbox.guest.protocol import FAILED, FIRST, IDLE
 from app.engine.sandbox.program import Program
 from app.engine.sandbox.records import Failure, GameView
@@ -15,5 +16,6 @@ __all__ = [
     "Program",
     "check",
     "fingerprint",
+    "may_draw",
     "warm_up",
 ]

@@ -10,7 +10,7 @@ from app.engine.sandbox.records import Failure, TrapError, storable
 from app.engine.sandbox.runtime import runtime
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
 def compile_source(source: str) -> dict[str, Any] | Failure:
     """The bytecode and the findings of `guest.screening`. None of the program is run."""
     instance = runtime().instantiate(budgets.MEMORY_TO_COMPILE)
@@ -25,3 +25,9 @@ def compile_source(source: str) -> dict[str, Any] | Failure:
     if "cause" in compiled:
         return Failure(0, storable(compiled["cause"], CAUSE_LENGTH), compiled["line"])
     return compiled
+
+
+def may_draw(source: str) -> bool:
+    """False only if the program's moves cannot depend on its seed."""
+    compiled = compile_source(source)
+    return isinstance(compiled, Failure) or bool(compiled["may_draw"])

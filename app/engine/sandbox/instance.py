@@ -1,5 +1,6 @@
 """One running interpreter, and the calls into it. Nothing that it says is trusted."""
 
+import atexit
 import ctypes
 import json
 import threading
@@ -83,6 +84,10 @@ class Runtime:
         self.exports = [self.component.get_export_index(name) for name in ("command", "play")]
         # Limits are on top of what the bare interpreter takes.
         self.bare_bytes = _PAGE_BYTES * bisect_left(range(2**12), True, key=self._starts_in)
+        # Left to the collector, these would be freed after wasmtime's own module, and complain.
+        parts: list[Any] = [self.engine, self.component, self.linker, *self.exports]
+        for part in parts:
+            atexit.register(part.close)
 
     def _starts_in(self, pages: int) -> bool:
         with self._store(pages * _PAGE_BYTES) as store:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.engine.sandbox.guest.protocol import FIRST
+from app.engine.sandbox.guest.protocol import FIRST, IDLE
 from app.engine.sandbox.program import Program
 from app.engine.sandbox.records import Failure, GameView
 
@@ -21,17 +21,13 @@ def check(source: str, game: GameView) -> Failure | None:
         ],
         np.int64,
     )
-    # Most faults show against anyone, and a runaway is dear to stop, so one match goes first.
-    return _try(source, game, opponents, range(1)) or _try(
-        source, game, opponents, range(1, len(opponents))
-    )
-
-
-def _try(source: str, game: GameView, opponents: np.ndarray, trials: range) -> Failure | None:
-    with Program(source, game, seeds=trials) as program:
-        mine = theirs = np.full(len(trials), FIRST, np.int64)
-        for their_moves in opponents[trials].T:
-            mine, theirs = program.moves(mine, theirs), their_moves
-            if program.failures:
-                return program.failures[min(program.failures)]
+    with Program(source, game, seeds=range(len(opponents))) as program:
+        # Most faults show against anyone, and a runaway is dear to stop, so one match goes first.
+        first = np.arange(len(opponents)) == 0
+        for playing in (first, ~first):
+            mine = theirs = np.full(len(opponents), FIRST, np.int64)
+            for their_moves in opponents.T:
+                mine, theirs = program.moves(np.where(playing, mine, IDLE), theirs), their_moves
+                if program.failures:
+                    return program.failures[min(program.failures)]
     return None

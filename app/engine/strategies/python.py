@@ -30,7 +30,11 @@ class Python(Strategy):
 
     def blueprint(self, role: Role) -> Blueprint:
         role.matrix()
-        return Blueprint(step, Mailbox(), deterministic=False, nanoseconds=1000, source=self.source)
+        # It takes the compiler to tell, so it is asked only where the answer would spare matches.
+        steady = not role.noise and role.turns is not None and not sandbox.may_draw(self.source)
+        return Blueprint(
+            step, Mailbox(), deterministic=steady, nanoseconds=1000, source=self.source
+        )
 
 
 def game_view(role: Role) -> sandbox.GameView:

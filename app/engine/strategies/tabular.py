@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from scipy import sparse
@@ -85,9 +86,9 @@ def _slots(choice: dict[int, float]) -> Iterator[tuple[float, int, int]]:
 
 
 class Position(State):
-    """A state's row in `table` is its action and then its transitions, each the next row's index.
+    """A state's row in `table` has a cell for each outcome: the next state's row, and its action.
 
-    A negative entry points at a lottery: a count of slots, each a threshold and two entries.
+    A negative number points at a lottery: a count of slots, each a threshold and two cells.
     """
 
     row: int
@@ -97,23 +98,49 @@ class Position(State):
 
 
 @inlined
-def _resolve(table: Ints, entry: int, seat: Seat) -> int:
-    if entry >= 0:
-        return entry
-    # Walker's alias method: the draw picks a slot, and then one of the slot's two entries.
-    bits, start = draw_bits(seat), np.uint64(-entry)
-    slot = start + np.uint64(1 + 3 * scaled(bits >> 32, table[start]))
-    return int(table[slot + np.uint64(1 + (bits & 0xFFFFFFFF >= table[slot]))])
+def _draw(table: Ints, lottery: int, seat: Seat) -> np.uint64:
+    """Walker's alias method: the draw picks a slot, and then one of the slot's two cells."""
+    bits, start = draw_bits(seat), np.uint64(-lottery)
+    slot = start + np.uint64(1 + 5 * scaled(bits >> 32, table[start]))
+    return slot + np.uint64(1 + 2 * (bits & 0xFFFFFFFF >= table[slot]))
 
 
 @Kernel
 def step(me: Position, seat: Seat, heed: bool, mine: int, theirs: int) -> int:
-    table, row = me.table, me.row
     # An unsigned index spares numba's test for a negative one, in the hottest lines of all.
-    if mine >= 0:
-        row = table[np.uint64(row + 1 + mine * me.own_stride + theirs * me.their_stride)]
-    me.row = row = _resolve(table, row, seat)
-    return _resolve(table, table[np.uint64(row)], seat)
+    table, one = me.table, np.uint64(1)
+    cell = np.uint64(me.row + mine * me.own_stride + theirs * me.their_stride)
+    row, action = table[cell], table[cell + one]
+    if row < 0:
+        cell = _draw(table, row, seat)
+        row, action = table[cell], table[cell + one]
+    me.row = row
+    return int(action if action >= 0 else table[_draw(table, action, seat) + one])
+
+
+def _table(rules: Rules) -> tuple[Ints, int]:
+    """The rows, a cell for the start, and the lotteries. Also the place of that cell."""
+    targets = [*chain.from_iterable(rules.next), rules.start]
+    width, lotteries = 2 * len(rules.next[0]), list[int]()
+    placed: dict[tuple[int, Callable[[int], tuple[int, int]]], int] = {}
+
+    def place(choice: dict[int, float], cell_of: Callable[[int], tuple[int, int]]) -> int:
+        if (id(choice), cell_of) not in placed:
+            placed[id(choice), cell_of] = -(2 * len(targets) + len(lotteries))
+            lotteries.append(len(choice))
+            for share, first, second in _slots(choice):
+                lotteries.extend((round(share * 2**32), *cell_of(first), *cell_of(second)))
+        return placed[id(choice), cell_of]
+
+    def of_action(action: int) -> tuple[int, int]:
+        return 0, action
+
+    plays = [play if isinstance(play, int) else place(play, of_action) for play in rules.play]
+    of_state = [(state * width, play) for state, play in enumerate(plays)].__getitem__
+    cells = [
+        of_state(each) if isinstance(each, int) else (place(each, of_state), 0) for each in targets
+    ]
+    return np.array([*chain.from_iterable(cells), *lotteries], np.int64), 2 * len(targets) - 2
 
 
 class Adaptable(Strategy):
@@ -133,33 +160,9 @@ class Tabular(Adaptable):
 
     def blueprint(self, role: Role) -> Blueprint:
         rules = self.rules(self.adapted(role))
-        width = 1 + len(rules.next[0])
-        end_of_rows = width * len(rules.play)
-        lotteries: list[int] = []
-        placed: dict[tuple[int, int], int] = {}
-
-        def entry(choice: Lottery, scale: int) -> int:
-            if isinstance(choice, int):
-                return choice * scale
-            if (id(choice), scale) not in placed:
-                placed[id(choice), scale] = -(end_of_rows + len(lotteries))
-                lotteries.append(len(choice))
-                for share, first, second in _slots(choice):
-                    lotteries.extend((round(share * 2**32), first * scale, second * scale))
-            return placed[id(choice), scale]
-
-        rows: list[int] = []
-        for play, targets in zip(rules.play, rules.next, strict=True):
-            rows.append(entry(play, 1))
-            rows.extend([entry(target, width) for target in targets])
-        start = entry(rules.start, width)
-        own_stride, their_stride = rules.strides(role)
-        table = np.array(rows + lotteries, np.int64)
-        state = Position(row=start, own_stride=own_stride, their_stride=their_stride, table=table)
-        return Blueprint(
-            step,
-            state,
-            deterministic=not lotteries,
-            nanoseconds=3 if lotteries else 1.5,
-            watches=False,
-        )
+        table, start = _table(rules)
+        own, their = (2 * stride for stride in rules.strides(role))
+        # Before the first turn both actions are -1, which leads from this row to the start's cell.
+        state = Position(row=start + own + their, own_stride=own, their_stride=their, table=table)
+        is_sure = len(table) == start + 2
+        return Blueprint(step, state, is_sure, nanoseconds=1.5 if is_sure else 3, watches=False)
