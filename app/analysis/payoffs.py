@@ -29,10 +29,11 @@ def mean_payoffs(layout: Layout, all_scores: Iterable[Scores]) -> Floats:
     means /= lengths.sum()
     if broken and not layout.forgiving:
         played[tuple(np.array(broken).T)] = False
-    means[:, ~played] = np.nan
+    np.copyto(means, np.nan, where=~played)
     if layout.is_cost_game:
         means[1] = np.nan
     if layout.symmetric:
         # The pair met once, and the other seating is its mirror image.
-        np.copyto(means, means[::-1].transpose(0, 2, 1).copy(), where=~played)
+        for side in (0, 1):
+            np.copyto(means[side], means[1 - side].T, where=played.T & ~played)
     return means

@@ -36,13 +36,12 @@ class Pairings:
             sizes[:, ROW] = LearnerEntry.size(row_side.expert_counts[rows])
             sizes[:, COLUMN] = LearnerEntry.size(column_side.expert_counts[columns])
             sizes[:, COSTS] = CostEntry.size(game.dimension()) if isinstance(game, CostGame) else 0
-        starts = _starts(sizes.ravel()).reshape(sizes.shape) * (sizes > 0)
-        self.entries = np.stack([starts, starts + sizes], axis=-1)
-        self.ledger = np.zeros(sizes.sum())
+        self.entry_starts = _starts(np.append(sizes, 0))
+        self.ledger = np.zeros(self.entry_starts[-1])
         self.has_learners = bool(sizes[:, :COSTS].any())
 
         _, row_starts, column_starts = schedule.pool
-        entry = np.where(sizes > 0, starts, -1)
+        entry = np.where(sizes > 0, self.entry_starts[:-1].reshape(-1, 3), -1)
         self.blocks = pack_many(
             Pairing,
             len(rows),
@@ -117,6 +116,6 @@ class Lineup:
             totals=losses if self.schedule.layout.is_cost_game else 0.0 - losses,
             once=pairings.once,
             ledger=pairings.ledger,
-            entries=pairings.entries,
+            entry_starts=pairings.entry_starts[: None if len(pairings.ledger) else 0],
             faults=faults,
         )

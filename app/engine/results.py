@@ -48,8 +48,8 @@ class Scores:
     once: NDArray[np.bool_]
     """(P,): whether one history stands for all the repetitions."""
     ledger: Floats
-    entries: Ints
-    """(P, 3, 2): where the row's, the column's and the costs' entry start and stop."""
+    entry_starts: Ints
+    """(3P + 1,), or empty with the ledger: a pairing has the row's, the column's and the costs'."""
     faults: list[MatchFault]
     """The first of each seat in each pairing."""
 
@@ -61,7 +61,8 @@ class Scores:
         return int(self._codes.searchsorted((row << 32) + column))
 
     def entry(self, pairing: int, which: int) -> Floats:
-        return self.ledger[slice(*self.entries[pairing, which])]
+        start, stop = self.entry_starts[3 * pairing + which :][:2]
+        return self.ledger[start:stop]
 
     def tape_start(self, pairing: int, repetition: int) -> int:
         """Where a match begins among the turns of its tile, which lie end to end."""

@@ -145,8 +145,8 @@ class Schedule:
         )
 
     def turn_nanoseconds(self, rows: Ints, columns: Ints) -> NDArray[np.float64]:
-        players = self.sides[ROW].nanoseconds[rows] + self.sides[COLUMN].nanoseconds[columns]
-        return players + self.setup.game.nanoseconds()
+        with_referee = self.sides[ROW].nanoseconds[rows] + self.setup.game.nanoseconds()
+        return with_referee + self.sides[COLUMN].nanoseconds[columns]
 
     @cached_property
     def pool(self) -> tuple[Ints, Ints, Ints]:

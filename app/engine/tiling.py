@@ -58,12 +58,15 @@ class _Tiler:
         self.once = schedule.repeats_itself(rows, columns)
         self.played = np.where(self.once, np.float32(lengths[0]), np.float32(lengths.sum()))
         self.played *= schedule.meets
+        # In place, since each of these tables has a cell for every pairing.
         self.seconds = schedule.turn_nanoseconds(rows, columns)
         self.seconds *= self.played
-        words = schedule.sides[ROW].words[rows] + schedule.sides[COLUMN].words[columns]
-        self.seconds += (
-            schedule.meets * (words + len(schedule.board) + MATCH_NANOSECONDS) * len(lengths)
-        )
+        each_match = len(schedule.board) + MATCH_NANOSECONDS
+        for words in (
+            schedule.sides[ROW].words[rows] + each_match,
+            schedule.sides[COLUMN].words[columns],
+        ):
+            np.add(self.seconds, words * len(lengths), out=self.seconds, where=schedule.meets)
         self.seconds *= 1e-9
         self.total = float(self.seconds.sum())
         has_programs = any(side.has_programs.any() for side in schedule.sides)

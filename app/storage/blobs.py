@@ -23,8 +23,13 @@ Arrays = dict[str, NDArray[Any]]
 def encode(value: Any, arrays: Arrays | None = None) -> bytes:
     arrays = arrays or {}
     listed = [(name, array.dtype.str, array.shape) for name, array in arrays.items()]
-    parts = [to_json((value, listed)), b"\n", *(array.tobytes() for array in arrays.values())]
-    return FORMAT + zstandard.ZstdCompressor(compression_params=_QUICK).compress(b"".join(parts))
+    head = to_json((value, listed)) + b"\n"
+    parts = [
+        np.frombuffer(head, np.uint8),
+        *(array.ravel().view(np.uint8) for array in arrays.values()),
+    ]
+    frame = zstandard.ZstdCompressor(compression_params=_QUICK).compressobj(sum(map(len, parts)))
+    return b"".join([FORMAT, *(frame.compress(part.data) for part in parts), frame.flush()])
 
 
 def decode(blob: bytes) -> tuple[Any, Arrays]:

@@ -47,7 +47,7 @@ def _joined(tiles: list[Scores]) -> Scores:
         totals=np.concatenate([tile.totals for tile in tiles]),
         once=np.empty(0, np.bool_),
         ledger=np.empty(0),
-        entries=np.empty(0, np.int64),
+        entry_starts=np.empty(0, np.int64),
         faults=[fault for tile in tiles for fault in tile.faults],
     )
 
