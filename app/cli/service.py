@@ -1,38 +1,143 @@
-"""Commands that run the service."""
+"""Commands that run the service. Its libraries are slow to import, so each waits its turn."""
 
+import logging
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-import typer
+from typer import Option
 
-commands = typer.Typer()
+from app.cli import exits, group, terminal
+from app.cli.exits import Code, CommandError
+from app.client import address
 
-
-@commands.command()
-def serve(host: str = "127.0.0.1", port: int = 8000) -> None:
-    """Migrate the database, then run the API, the pages and a worker."""
+if TYPE_CHECKING:
     from app.processes import Server
     from app.settings import Settings
 
-    Server(Settings(), host, port).run()
+commands = group()
+
+Host = Annotated[str, Option(help="0.0.0.0 serves other machines too.")]
+Port = Annotated[int, Option(envvar="ARENA_PORT", min=0, max=65535, help="0 picks a free one.")]
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, TypeError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        advice = "choose another with --host or --port"
+        raise CommandError(
+            f"cannot serve on {host}, port {port}: {cause}; {advice}", Code.UNAVAILABLE
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _url(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def admin_key_place() -> str:
+    return "ARENA_ADMIN_KEY" if os.environ.get("ARENA_ADMIN_KEY") else str(address.key_file())
+
+
+@contextmanager
+def _announced(url: str) -> Iterator[None]:
+    """Leave the address where clients look for it, unless the folder is read-only."""
+    file = address.address_file()
+    with suppress(OSError):
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        file.write_text(url)
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            if file.read_text() == url:
+                file.unlink()
+
+
+def _compiling_notice(settings: "Settings") -> list[str]:
+    from app.engine.compiler import CACHE_FOLDER
+
+    must_wait = settings.workers and not (CACHE_FOLDER / "filled").exists()
+    return ["Compiling the engine, which only the first start has to do."] if must_wait else []
+
+
+def _stop_with_stdin(server: "Server") -> None:
+    os.read(sys.stdin.fileno(), 1)
+    server.handle_exit(signal.SIGTERM, None)
+
+
+@commands.command()
+def serve(
+    host: Host = "127.0.0.1",
+    port: Port = address.DEFAULT_PORT,
+    attached: Annotated[bool, Option(hidden=True)] = False,
+    announce: Annotated[bool, Option(hidden=True)] = False,
+) -> None:
+    """It first brings the database up to date. Settings are ARENA_… variables."""
+    with exits.reporting(), listen(host, port) as listener:
+        from app.cli import startup
+
+        settings, url = startup.checked_settings(), _url(listener)
+
+        from app.processes import Server
+
+        with startup.opening_the_database(settings):
+            server = Server(settings, host, port)
+        notes = _compiling_notice(settings)
+        if attached:
+            for note in notes:
+                terminal.note(note)
+            threading.Thread(target=_stop_with_stdin, args=[server], daemon=True).start()
+        else:
+            notes[:0] = [
+                f"Expert Arena is at {url}, and its API docs at {url}/docs.",
+                f"The admin key is in {admin_key_place()}.",
+            ]
+            # Anywhere but in a terminal, each line of output is one JSON object.
+            for note in notes:
+                print(note) if sys.stdout.isatty() else logging.getLogger("app").info(note)
+        with _announced(url) if announce or not attached else nullcontext():
+            if attached:
+                print(url, flush=True)
+            server.run([listener])
+    if attached and not multiprocessing.active_children():
+        # A command is waiting, and there is nothing left to save.
+        os._exit(0)
 
 
 @commands.command()
 def worker(
     heartbeat_file: Annotated[
-        Path | None, typer.Option(help="Touched every few seconds while the worker is healthy.")
+        Path | None, Option(help="Touched every few seconds while the worker is healthy.")
     ] = None,
 ) -> None:
-    """Play tournaments, beside any number of other processes on one Postgres."""
-    from app.processes import work
-    from app.settings import Settings
+    with exits.reporting():
+        from app.cli import startup
 
-    work(Settings(), heartbeat_file)
+        settings = startup.checked_settings()
+
+        from app.processes import work
+
+        with startup.opening_the_database(settings):
+            work(settings, heartbeat_file)
 
 
 @commands.command()
 def prepare() -> None:
-    """Compile the engine and the sandbox now, instead of at the first start."""
-    from app.engine.readiness import warm_up
+    with exits.reporting():
+        from app.engine.readiness import warm_up
 
-    warm_up()
+        warm_up()

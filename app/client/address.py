@@ -23,9 +23,20 @@ def address_file() -> Path:
     return data_dir() / "server.url"
 
 
+def key_file() -> Path:
+    return data_dir() / "admin.key"
+
+
+def default_port() -> int:
+    given = os.environ.get("ARENA_PORT") or str(DEFAULT_PORT)
+    if not (given.isdecimal() and len(given) <= 5 and int(given) < 2**16):
+        raise ClientError(f"ARENA_PORT: {given!r} is not a port")
+    return int(given)
+
+
 def local_urls() -> list[str]:
     """Where a server on this machine may be, the likelier first."""
-    default = f"http://127.0.0.1:{os.environ.get('ARENA_PORT') or DEFAULT_PORT}"
+    default = f"http://127.0.0.1:{default_port()}"
     return list(dict.fromkeys([_read(address_file()) or default, default]))
 
 
@@ -44,10 +55,14 @@ def is_loopback(url: httpx.URL) -> bool:
         return url.host == "localhost"
 
 
+def admin_key() -> str:
+    return os.environ.get("ARENA_ADMIN_KEY") or _read(key_file())
+
+
 def default_key(url: httpx.URL) -> str:
     """The key in the admin key file never leaves this machine."""
     given = os.environ.get("ARENA_KEY") or os.environ.get("ARENA_ADMIN_KEY")
-    return given or (_read(data_dir() / "admin.key") if is_loopback(url) else "")
+    return given or (admin_key() if is_loopback(url) else "")
 
 
 def _read(path: Path) -> str:

@@ -14,6 +14,11 @@ Spacing = Literal["linear", "log"]
 OnProgress = Callable[[Tournament], object]
 
 
+class HistoryLine(History):
+    id: int
+    repetition: int
+
+
 def _has_ended(tournament: Tournament) -> bool:
     return tournament["status"] not in ("queued", "running")
 
@@ -119,7 +124,7 @@ class TournamentHandle(Matches):
         """`client.run(**manifest)` plays it again exactly."""
         return cast(dict[str, Any], self._connection.get(f"{self._path}/manifest"))
 
-    def histories(self) -> Iterator[History]:
+    def histories(self) -> Iterator[HistoryLine]:
         """Every match, streamed. A long one comes in pieces of 100,000 turns."""
         return self._connection.lines(f"{self._path}/histories.jsonl")
 

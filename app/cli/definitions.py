@@ -1,0 +1,112 @@
+"""Stored and built-in strategies and games."""
+
+import json
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich.console import Group, RenderableType
+from rich.text import Text
+from typer import Argument, Option
+
+from app.cli import files, group, options, terminal
+from app.cli.session import Session, command
+from app.client import Client
+from app.client.answers import Stored
+from app.client.resources import Definitions
+
+commands = group()
+
+Version = Annotated[int | None, Option(help="Left out, the latest.")]
+
+
+def definition(given: Mapping[str, Any]) -> RenderableType:
+    if given["kind"] == "python":
+        return Text(terminal.safe_lines(given["source"]))
+    if given["kind"] != "matrix":
+        return Text(terminal.safe_lines(_as_json(given)))
+    rows, columns = given["actions"]
+    cells = [[f"{mine:g}, {theirs:g}" for mine, theirs in row] for row in given["payoffs"]]
+    return terminal.table(
+        ["", *columns], ([name, *row] for name, row in zip(rows, cells, strict=True))
+    )
+
+
+def _as_json(value: object, indent: str = "") -> str:
+    """Each part that is short stays on one line."""
+    whole = json.dumps(value, ensure_ascii=False)
+    if len(whole) < 60 or not isinstance(value, dict):
+        return whole
+    inner = f"{indent}  "
+    fields = (f"{inner}{_as_json(name)}: {_as_json(part, inner)}" for name, part in value.items())
+    return "{\n" + ",\n".join(fields) + f"\n{indent}}}"
+
+
+def _view(stored: Stored) -> RenderableType:
+    return Group(terminal.facts(stored, "definition"), "", definition(stored["definition"] or {}))
+
+
+def _commands(
+    plural: str,
+    shelf: Callable[[Client], Definitions],
+    read: Callable[[files.Reader, Path], dict[str, Any]],
+) -> typer.Typer:
+    made = group()
+    commands.add_typer(made, name=plural)
+
+    @command(made, "list")
+    @command(made)
+    def search(
+        session: Session,
+        text: Annotated[str, Argument(help="In a name, an alias or a description.")] = "",
+        limit: options.Limit = 0,
+    ) -> None:
+        """List those that mention the text, or all."""
+        found = session.first(shelf(session.client).search(text), limit)
+        session.show(found, lambda _: terminal.records(found, "name", "kind", "description"))
+
+    @command(made)
+    def show(session: Session, name: str, version: Version = None) -> None:
+        """Show one, with its definition."""
+        session.show(shelf(session.client).get(name, version), _view)
+
+    @command(made)
+    def add(
+        session: Session,
+        file: Path,
+        name: Annotated[str | None, Option(help="Left out, the file's.")] = None,
+        description: str = "",
+        new_version: Annotated[bool, Option("--new-version", help="Of one that exists.")] = False,
+    ) -> None:
+        """Store the one in a file."""
+        found = read(session.files, file) | options.given(name=name)
+        with files.about(file):
+            stored = shelf(session.client).add(
+                str(found["name"]), found["definition"], description, new_version=new_version
+            )
+        session.done(stored, f"Stored {stored['name']}, version {stored['version']}.")
+
+    @command(made)
+    def delete(session: Session, name: str) -> None:
+        """Delete every version of one. Past results stay."""
+        shelf(session.client).delete(name)
+        session.done({"deleted": name}, f"Deleted {name}.")
+
+    return made
+
+
+_commands("strategies", lambda client: client.strategies, files.Reader.strategy_file)
+games = _commands("games", lambda client: client.games, files.Reader.game_file)
+
+
+@command(games)
+def nfg(
+    session: Session, name: str, version: Version = None, output: options.Output = None
+) -> None:
+    """Write a matrix game for Gambit."""
+    text = session.client.games.nfg(name, version)
+    if session.as_json and not output:
+        session.done({"nfg": text}, "")
+    else:
+        session.write([text.encode()], output)

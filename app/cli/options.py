@@ -1,0 +1,42 @@
+"""Arguments and options that several commands have."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from app.cli.exits import Code, CommandError
+from app.client import Client, TournamentHandle
+
+LAST = "last"
+
+TournamentId = Annotated[str, Argument(help="Its id, or `last` for the server's newest.")]
+ContestName = Annotated[str, Argument(help="The contest's name.")]
+Game = Annotated[str | None, Option(help="A name, or a .json or .nfg file.")]
+Turns = Annotated[int | None, Option(help="In a match. With --prob-end, a cap.")]
+Repetitions = Annotated[int | None, Option(help="Matches for each pairing.")]
+Noise = Annotated[float | None, Option(help="The chance that an action is replaced by another.")]
+ProbEnd = Annotated[float | None, Option(help="The chance that a match ends after each turn.")]
+FailureAction = Annotated[str | None, Option(help="What a program plays once it has failed.")]
+Seed = Annotated[int | None, Option(help="Left out, it is drawn and reported.")]
+Limit = Annotated[int, Option(min=0, help="Show at most so many, or with 0 all.")]
+Wait = Annotated[bool, Option(help="Wait for the result.")]
+Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask first.")]
+Output = Annotated[Path | None, Option("--output", "-o", help="The file to write.")]
+
+
+def given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def tournament(client: Client, id: str) -> TournamentHandle:
+    if id != LAST:
+        return client.tournament(id)
+    for newest in client.tournaments():
+        return client.tournament(newest["id"])
+    raise CommandError("there is no tournament yet: `arena run` plays one", Code.NOT_FOUND)
+
+
+def delimiter(given: str) -> str:
+    """Two of them are awkward to type."""
+    return {"tab": "\t", "\\t": "\t", "space": " "}.get(given, given)
