@@ -121,14 +121,15 @@ def decoded(chunks: Iterable[bytes]) -> Iterator[str]:
     return codecs.iterdecode(chunks, "utf-8-sig", errors="replace")
 
 
-def save(chunks: Iterable[bytes], path: Path) -> int:
+def save(chunks: Iterable[bytes], path: Path, mode: int) -> int:
     """A download that fails leaves what was there before. A device is simply written to."""
     if path.is_symlink() or (path.exists() and not path.is_file()):
         with path.open("wb") as file:
             return sum(map(file.write, chunks))
     partial = path.with_name(f".arena-{secrets.token_hex(4)}.part")
     try:
-        with partial.open("xb") as file:
+        partial.touch(mode, exist_ok=False)
+        with partial.open("wb") as file:
             size = sum(map(file.write, chunks))
         partial.replace(path)
     except OSError as error:

@@ -1,6 +1,7 @@
 """Keys, singly or for a class."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -49,16 +50,16 @@ def for_class(
     names, delimiter = files.text(file), options.delimiter(delimiter)
     if output and os.path.lexists(output):
         raise CommandError(f"{output} exists, and keys in it could not be shown again")
-    # The file is opened before any key is made, and only its owner can read it.
-    os.umask(0o077)
+
+    def made() -> Iterator[bytes]:
+        """Lazily, so that no key is made unless the file can be opened."""
+        yield session.client.keys.for_class_as_csv(name, names.encode(), column, delimiter)
+
     with files.about(file):
         if session.as_json and not output:
             session.done(session.client.keys.for_class(name, names, column, delimiter), "")
         else:
-            make = session.client.keys.for_class_as_csv
-            session.write(
-                (make(name, text.encode(), column, delimiter) for text in [names]), output
-            )
+            session.write(made(), output, private=True)
 
 
 @command(keys, "list")

@@ -67,10 +67,12 @@ class Session:
             found.append(item)
         return found
 
-    def write(self, chunks: Iterable[bytes], output: Path | None, **about: object) -> None:
+    def write(
+        self, chunks: Iterable[bytes], output: Path | None, private: bool = False, **about: object
+    ) -> None:
         """A file's bytes, to the path or else to stdout."""
         if output:
-            size = files.save(chunks, output)
+            size = files.save(chunks, output, 0o600 if private else 0o666)
             self.done({"file": str(output), "bytes": size} | about, f"Wrote {output}.")
         elif sys.stdout.isatty():
             for text in files.decoded(chunks):

@@ -60,13 +60,15 @@ def test_an_answer_has_the_servers_fields_and_types(document, name):
 @pytest.mark.parametrize(
     ("settings", "schema", "positional"),
     [
-        (requests.TournamentSettings, "NewTournament-Input", {"players"}),
+        (requests.TournamentSettings, "NewTournament", {"players"}),
         (requests.ContestSettings, "NewContest", {"name"}),
         (requests.Terms, "Terms", set()),
     ],
 )
 def test_a_request_has_the_servers_fields(document, settings, schema, positional):
-    served = document["components"]["schemas"][schema]["properties"]
+    schemas = document["components"]["schemas"]
+    # One that is also an answer may be listed twice, with suffixes.
+    served = (schemas.get(schema) or schemas[f"{schema}-Input"])["properties"]
     assert set(get_type_hints(settings)) | positional == set(served)
 
 
