@@ -2,7 +2,8 @@
 
 Each page gets a new server, and a scratch folder that holds a copy of examples/. Its `sh` blocks
 share one bash, which stops at the first failure. Python blocks with no `sh` block between them
-are one script. `arena`, `Client()` and http://127.0.0.1:8000 all reach the page's server.
+are one script. `arena`, `Client()` and http://127.0.0.1:8000 all reach the page's server,
+whose address and admin key are in ARENA_URL and ARENA_KEY.
 
     <!-- not run: REASON -->   on the line before a block skips it
     <!-- file: NAME -->        on the line before a block of any language saves it as that file
@@ -102,7 +103,7 @@ def test_the_commands_on_a_page_work(page, tmp_path):
     assert not elsewhere, "a block that names another address has to be marked as not run"
     with server:
         key = (server.folder / "admin.key").read_text().strip()
-        settings = {"ARENA_URL": server.url, "ARENA_PORT": str(server.port), "ARENA_KEY": ""}
+        settings = {"ARENA_URL": server.url, "ARENA_PORT": str(server.port), "ARENA_KEY": key}
         settings |= {"ARENA_ADMIN_KEY": key, "no_proxy": "127.0.0.1"}
         done = run(text, tmp_path, server.environment | settings)
     assert done.returncode == 0, done.stdout[-4000:]
