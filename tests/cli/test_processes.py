@@ -31,6 +31,8 @@ def start(tmp_path, taken_port):
         environment = {name: value for name, value in os.environ.items() if "ARENA_" not in name}
         environment |= {f"ARENA_{name.upper()}": str(value) for name, value in settings.items()}
         environment["ARENA_CACHE_DIR"] = os.environ.get("ARENA_CACHE_DIR", "")
+        # As for users. With it, the server would have to compile an engine of its own.
+        environment.pop("NUMBA_BOUNDSCHECK", None)
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", "app", *map(str, arguments)],
             cwd=tmp_path,
