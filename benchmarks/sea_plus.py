@@ -4,6 +4,7 @@
 
 FILE holds Axelrod-Python's strategies as automata, by name. Without it, only the generated settings
 are played. The constants of `sea_plus` were chosen on seed 0, so any other seed is held out.
+The positive part counts a negative regret against an opponent as 0, at the last length.
 """
 
 import argparse
@@ -18,6 +19,7 @@ from typing import Any
 import numpy as np
 
 from app.catalogue.games import GAMES
+from app.catalogue.strategies import strategies
 from app.engine.games.matrix import Matrix
 from app.engine.play import Play
 from app.engine.schedule import Schedule
@@ -30,6 +32,26 @@ Definition = dict[str, Any]
 CLASSIC_EXPERTS = "Cooperator Defector TitForTat WinStayLoseShift Alternator TitFor2Tats"
 # These fix their behaviour on the opening moves, which rewards luck and not learning.
 INFLEXIBLE = {"GradualKiller", "Handshake", "HardProber", "Prober", "Prober3"}
+
+PLAIN = "always-cooperate always-defect"
+MIXED = f"{PLAIN} tit-for-tat win-stay-lose-shift alternator tit-for-two-tats"
+QUICK = (
+    "tit-for-tat suspicious-tit-for-tat tit-for-two-tats two-tits-for-tat generous-tit-for-tat"
+    " win-stay-lose-shift"
+)
+SLOW = (
+    "discounted-majority go-by-majority-5 go-by-majority-10 go-by-majority-20 go-by-majority-40"
+    " patient-forgiving"
+)
+# These open with D, so no opening move can spare a learner the long trial.
+WARY = "hard-go-by-majority-5 hard-go-by-majority-10 hard-go-by-majority-20 hard-go-by-majority-40"
+# No ratio is printed where SEA has next to no regret.
+LEAST_DIVISOR = 0.02
+DILEMMAS = {"Dilemma": "prisoners-dilemma", "Stag hunt": "stag-hunt", "Chicken": "chicken"}
+
+
+def built_in(names: str) -> list[Definition]:
+    return [strategies()[name].definition.model_dump(exclude_unset=True) for name in names.split()]
 
 
 def roster(definitions: list[Definition], prefix: str) -> list[Definition]:
@@ -50,10 +72,10 @@ class Setting:
         return Schedule(Setup.model_validate(setup))
 
     def policy_regret(self, kinds: list[str], **conditions: int) -> Floats:
-        """Each kind's, per turn, as a mean over the opponents."""
+        """Each kind's against each opponent, per turn."""
         learners = [{"kind": kind, "experts": roster(self.experts, "e")} for kind in kinds]
         payoffs = mean_payoffs(self.schedule(learners + self.experts, **conditions))
-        regret: Floats = (payoffs[len(kinds) :].max(0) - payoffs[: len(kinds)]).mean(1)
+        regret: Floats = payoffs[len(kinds) :].max(0) - payoffs[: len(kinds)]
         return regret
 
 
@@ -113,6 +135,32 @@ def slow_to_trust(rng: np.random.Generator) -> Definition:
     return {"kind": "automaton", "start": str(rng.choice([0, top])), "states": states}
 
 
+def slow_to_follow(rng: np.random.Generator) -> Definition:
+    """It plays what it has seen most, with a memory that fades over 3 to 50 turns."""
+    return {
+        "kind": "discounted_frequency",
+        "beta": 1 - 1 / rng.uniform(3, 50),
+        "opening": [str(rng.choice(["C", "D"]))],
+        "weights": {"C": {"C": 1}, "D": {"D": rng.uniform(0.7, 2)}},
+    }
+
+
+def untuned_settings(rng: np.random.Generator) -> Iterator[Setting]:
+    """Pairings of game and opponents that had no part in choosing the constants."""
+    risky = [[[9, 9], [0, 8]], [[8, 0], [7, 7]]]
+    snowdrift = [[[3, 3], [1, 5]], [[5, 1], [0, 0]]]
+    for title, game in (
+        ("Stag hunt", variant("stag-hunt")),
+        ("Stag hunt 9/0/8/7", Matrix(actions=[["C", "D"]] * 2, payoffs=risky)),
+        ("Snowdrift 3/1/5/0", Matrix(actions=[["C", "D"]] * 2, payoffs=snowdrift)),
+        ("Battle of the sexes", variant("battle-of-the-sexes")),
+    ):
+        for count, noise in ((0, 0.0), (3, 0.03)):
+            experts = built_in(PLAIN) + [random_automaton(rng, ["C", "D"], 0) for _ in range(count)]
+            opponents = [make(rng) for make in (slow_to_trust, slow_to_follow) for _ in range(10)]
+            yield Setting(f"{title}, untuned slow opponents", game, experts, opponents, noise)
+
+
 def generated_settings(rng: np.random.Generator) -> Iterator[Setting]:
     random_game = Matrix(actions=[list("ABCD")] * 2, payoffs=rng.normal(size=(4, 4, 2)).tolist())
     for name, game, count, noise in (
@@ -132,11 +180,20 @@ def generated_settings(rng: np.random.Generator) -> Iterator[Setting]:
         yield Setting(f"{name}, generated automata", game, experts, opponents, noise)
 
     dilemma = variant("prisoners-dilemma")
-    plain = [{"kind": "constant", "play": "C"}, {"kind": "constant", "play": "D"}]
     for count, noise in ((0, 0.0), (4, 0.02)):
-        experts = plain + [random_automaton(rng, ["C", "D"], 0) for _ in range(count)]
+        experts = built_in(PLAIN) + [random_automaton(rng, ["C", "D"], 0) for _ in range(count)]
         opponents = [slow_to_trust(rng) for _ in range(20)]
         yield Setting("Dilemma, opponents slow to trust", dilemma, experts, opponents, noise)
+
+
+def catalogue_settings() -> Iterator[Setting]:
+    for (title, game), (pace, opponents), (experts, noise) in product(
+        DILEMMAS.items(),
+        (("quick", QUICK), ("slow", SLOW), ("wary", WARY)),
+        ((PLAIN, 0.0), (PLAIN, 0.02), (MIXED, 0.02)),
+    ):
+        name = f"{title}, {pace} opponents"
+        yield Setting(name, variant(game), built_in(experts), built_in(opponents), noise)
 
 
 def axelrod_settings(rng: np.random.Generator, path: Path) -> Iterator[Setting]:
@@ -168,21 +225,23 @@ def main() -> None:
     parser.add_argument("--turns", type=int, nargs="+", default=[200, 10_000])
     options = parser.parse_args()
     rng = np.random.default_rng(options.seed)
-    settings = list(generated_settings(rng))
+    settings = [*generated_settings(rng), *catalogue_settings(), *untuned_settings(rng)]
     if options.automata:
         settings = [*axelrod_settings(rng, options.automata), *settings]
 
     columns = "".join(f" SEA, {turns:,} | `sea_plus` | Ratio |" for turns in options.turns)
-    print(f"| Setting | Experts | Noise |{columns}")
-    print("|---" * (3 + 3 * len(options.turns)) + "|")
+    print(f"| Setting | Experts | Noise |{columns} Positive part |")
+    print("|---" * (4 + 3 * len(options.turns)) + "|")
     for setting in settings:
         row = f"| {setting.name} | {len(setting.experts)} | {setting.noise:g} |"
         for turns in options.turns:
-            sea, plus = setting.policy_regret(
+            regrets = setting.policy_regret(
                 ["sea", "sea_plus"], turns=turns, repetitions=options.repetitions, seed=options.seed
             )
-            row += f" {sea:.3f} | {plus:.3f} | {plus / sea:.2f} |"
-        print(row, flush=True)
+            sea, plus = regrets.mean(1)
+            ratio = f"{plus / sea:.2f}" if sea >= LEAST_DIVISOR else ""
+            row += f" {sea:.3f} | {plus:.3f} | {ratio} |"
+        print(f"{row} {regrets[1].clip(0).mean():.3f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -19,22 +19,26 @@ from app.engine.learners.planner import Planner, new_planner, observe, plan
 from app.engine.randomness import uniform
 from app.engine.role import Role
 from app.engine.seat import Seat
-from app.engine.structs import Floats
+from app.engine.structs import Floats, SharedFloats
 
 # Chosen with benchmarks/sea_plus.py. Every size is a share of the game's own payoffs.
-BUDGET = 0.17
+BUDGET = 0.11
 # Keeps a budget growing even while the best mean is the best payoff of the game.
-LEAST_HEADROOM = 0.22
+LEAST_HEADROOM = 0.08
+# An outcome that is good for both is worth a long wait for an opponent that is slow to trust.
+MUTUAL_BUDGET = 1.5
 # A trial that has begun goes on longer, so that a budget is spent in a few long trials.
 PERSISTENCE = 3.0
-PLANNER_BUDGET = 0.85
-OPTIMISM = 0.1
+PLANNER_BUDGET = 0.42
+OPTIMISM = 0.25
 
 
 class Hopeful(Phases):
     """The candidates for a phase are the experts and then, if the game has one, the planner."""
 
     planner: Planner
+    mutual: SharedFloats
+    """What each action can give both sides at once. A cost game has none."""
     hopes: Floats
     """Each candidate's mean with its bonus, less the best mean."""
     par: float = 0.0
@@ -49,6 +53,16 @@ class Hopeful(Phases):
         return figures
 
 
+def _mutual_shares(role: Role) -> Floats:
+    """For each action, the largest share of their own payoff ranges that both sides can get."""
+    if role.payoffs is None:
+        return np.zeros(0)
+    gains = role.payoffs - role.payoffs.min(axis=(0, 1))
+    ranges = gains.max(axis=(0, 1))
+    shares: Floats = (gains / np.where(ranges > 0, ranges, 1)).min(axis=2).max(axis=1)
+    return shares
+
+
 @inlined
 def _choose(me: Hopeful, seat: Seat) -> int:
     hopes, means, turns, count = me.hopes, me.means, me.turns, len(me.advice)
@@ -57,19 +71,24 @@ def _choose(me: Hopeful, seat: Seat) -> int:
         earned += turns[candidate] * means[candidate] / seen
         if turns[candidate]:
             best = max(best, means[candidate])
-    best = best if me.seen else 0.0
-    headroom = (max(-me.low - best, 0.0) if me.seen else 0.0) + LEAST_HEADROOM * span(me)
-    growth = headroom * math.sqrt(me.seen + 1)
-    budget = BUDGET * growth / math.sqrt(count)
+    best, standing = (best, (best + me.high) / span(me)) if me.seen else (0.0, 0.0)
+    headroom = 1 - standing + LEAST_HEADROOM
+    for_experts = span(me) * math.sqrt((me.seen + 1) / count)
     for candidate in range(len(hopes)):
-        mean, allowed = means[candidate], budget if candidate < count else PLANNER_BUDGET * growth
+        mean = means[candidate]
+        if candidate < count:
+            mutual = me.mutual[me.advice[candidate]] if len(me.mutual) else 0.0
+            allowed = (BUDGET * headroom + MUTUAL_BUDGET * max(mutual - standing, 0)) * for_experts
+        else:
+            # This starts at 0, so the opening goes to the advice that is best for both sides.
+            allowed = PLANNER_BUDGET * headroom * span(me) * math.sqrt(me.seen)
         if turns[candidate] == 0:
             mean = -me.totals[candidate] / seen if candidate < count else earned
         if candidate == me.chosen and me.seen:
             allowed *= PERSISTENCE
         # The draw breaks ties, so that the order of the experts never matters.
         allowed *= 1 + 1e-6 * uniform(seat)
-        hopes[candidate] = mean - best + allowed / (turns[candidate] + 2)
+        hopes[candidate] = mean - best + allowed / (turns[candidate] + 1)
     me.par = -earned - OPTIMISM * (-earned - me.low) if me.seen else (me.low + me.high) / 2
     return any_best(seat, hopes)
 
@@ -95,7 +114,7 @@ def step(me: Hopeful, seat: Seat, heed: bool) -> int:
     # A learner among the experts is judged on its own phases, so it must learn from those alone.
     consult(me, seat, heed and me.chosen < len(advice), True)
     if me.turns_left == 0:
-        begin_phase(me, _choose(me, seat), int(1.7 + math.sqrt(me.seen) / 14))
+        begin_phase(me, _choose(me, seat), int(2.4 + math.sqrt(me.seen) / 18))
     if planner.replies:
         if seat.turn:
             observe(planner, seat, heed)
@@ -112,9 +131,10 @@ class SeaPlus(Learner):
     """The recommended learner against an opponent that reacts. It keeps SEA's long-run guarantee.
 
     It gives each phase to the best mean so far, plus a bonus that makes every expert's trials recur
-    and lengthen. A planner competes for phases too: it learns how the opponent answers the last few
-    outcomes, and picks among the experts' advice turn by turn. Our own extension of de Farias and
-    Megiddo, "How to Combine Expert (or Novice) Advice when Actions Impact the Environment" (2003).
+    and lengthen, most of all where its advice could pay both sides more. A planner competes for
+    phases too: it learns how the opponent answers the last few outcomes, and picks among the
+    experts' advice turn by turn. Our own extension of de Farias and Megiddo, "How to Combine Expert
+    (or Novice) Advice when Actions Impact the Environment" (2003).
     """
 
     kind: Literal["sea_plus"] = "sea_plus"
@@ -129,6 +149,7 @@ class SeaPlus(Learner):
             advisors,
             nanoseconds=10 + 2 * len(advisors) + len(role.actions) * planner.replies / 4,
             planner=planner,
+            mutual=_mutual_shares(role),
             hopes=np.zeros(candidates),
             **blank_books(candidates),
         )

@@ -1,4 +1,4 @@
-"""A quick form of benchmarks/sea_plus.py, on settings that the constants were not chosen on."""
+"""A quick form of benchmarks/sea_plus.py, on a seed that the constants were not chosen on."""
 
 from dataclasses import replace
 from itertools import groupby
@@ -6,23 +6,39 @@ from itertools import groupby
 import numpy as np
 import pytest
 
-from benchmarks.sea_plus import axelrod_settings, generated_settings, variant
+from benchmarks.sea_plus import (
+    axelrod_settings,
+    catalogue_settings,
+    generated_settings,
+    untuned_settings,
+    variant,
+)
 from tests.outside_data import outside
 from tests.playing import Duel, named
 
 GENERATED = list(generated_settings(np.random.default_rng(11)))
+# In Chicken, SEA has too little regret against these for a ratio to be steady.
+CATALOGUE = [each for each in catalogue_settings() if not each.name.startswith("Chicken")]
+UNTUNED = list(untuned_settings(np.random.default_rng(11)))
 
 
 def ratio(setting, turns, repetitions):
     conditions = {"turns": turns, "repetitions": repetitions, "seed": 11}
-    sea, plus = setting.policy_regret(["sea", "sea_plus"], **conditions)
+    sea, plus = setting.policy_regret(["sea", "sea_plus"], **conditions).mean(1)
     return plus / sea
 
 
-@pytest.mark.parametrize("setting", GENERATED, ids=lambda setting: setting.name)
-def test_it_beats_sea_against_generated_opponents(setting):
+@pytest.mark.parametrize(
+    "setting", GENERATED + CATALOGUE + UNTUNED[:2], ids=lambda setting: setting.name
+)
+def test_it_has_a_quarter_of_the_regret_of_sea(setting):
     assert ratio(setting, 10_000, 2) < 1 / 4
     assert ratio(setting, 200, 30) < 1
+
+
+@pytest.mark.parametrize("setting", UNTUNED[2:], ids=lambda setting: setting.name)
+def test_it_beats_sea_in_games_that_it_was_not_tuned_on(setting):
+    assert ratio(setting, 10_000, 2) < 2 / 3
 
 
 def test_it_beats_sea_against_the_flexible_automata_of_axelrod():
@@ -75,6 +91,26 @@ def test_it_finds_an_expert_that_pays_only_after_a_long_run():
     opponent = {"kind": "automaton", "start": "0", "states": states}
     duel = Duel({"kind": "sea_plus"}, opponent, turns=100_000, repetitions=5)
     assert duel.per_turn[:, 0].min() > 2.7
+
+
+@pytest.mark.parametrize(
+    ("game", "opening"),
+    [("prisoners-dilemma", "C"), ("stag-hunt", "Stag"), ("chicken", "Swerve")],
+)
+def test_it_opens_with_the_advice_that_is_best_for_both_sides(game, opening):
+    for seed in range(5):
+        assert Duel({"kind": "sea_plus"}, "random", game, seed=seed).actions()[0] == opening
+
+
+@pytest.mark.parametrize("wait", [7, 20, 50])
+def test_a_safe_payoff_near_the_best_does_not_cut_its_trials_short(wait):
+    states = {
+        str(run): {"play": "DC"[run == wait], "next": {"C": str(min(run + 1, wait)), "D": "0"}}
+        for run in range(wait + 1)
+    }
+    opponent = {"kind": "automaton", "start": "0", "states": states}
+    duel = Duel({"kind": "sea_plus"}, opponent, variant("stag-hunt"), turns=20 * wait**2)
+    assert duel.per_turn[0, 0] > 3.75
 
 
 def test_the_planner_beats_every_expert_but_plays_only_what_one_advises():
