@@ -1,7 +1,6 @@
 """A quick form of benchmarks/sea_plus.py, on a seed that the constants were not chosen on."""
 
 from dataclasses import replace
-from itertools import groupby
 
 import numpy as np
 import pytest
@@ -73,14 +72,13 @@ def test_the_units_of_payoffs_do_not_matter(scale, offset):
 
 
 def test_the_worst_expert_is_tried_for_ever_in_runs_that_grow():
-    duel = Duel({"kind": "sea_plus"}, "always-cooperate", turns=10**6)
-    moves = duel.moves()[0]
-    early, middle, late = (
-        max((len(list(run)) for action, run in groupby(part) if action == "C"), default=0)
-        for part in (moves[:1000], moves[1000:30_000], moves[30_000:])
-    )
+    duel = Duel({"kind": "sea_plus"}, "cycler-cccd", turns=10**6)
+    trace = duel.trace([0, 1000, 30_000, 10**6 - 1])
+    turns, phases = (np.diff(trace[name][:, 0]) for name in "SN")
+    assert phases.min() > 0
+    early, middle, late = turns / phases
     assert early < middle < late
-    assert moves.count("C") < 0.002 * len(moves)
+    assert duel.moves()[0].count("C") < 0.002 * 10**6
 
 
 def test_it_finds_an_expert_that_pays_only_after_a_long_run():
