@@ -14,7 +14,7 @@ from app.storage.tables import documents
 
 T = TypeVar("T")
 
-KEPT_BYTES = 192 * 2**20
+KEPT_BYTES = 128 * 2**20
 _kept: LRUCache[Hashable, tuple[Any, int]] = LRUCache(KEPT_BYTES, getsizeof=lambda item: item[1])
 _making: dict[Hashable, threading.Lock] = {}
 _lock = threading.Lock()

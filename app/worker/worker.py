@@ -1,6 +1,8 @@
 """A process's share of the work. `arena serve` embeds one, and `arena worker` is one alone."""
 
+import ctypes
 import logging
+import platform
 import secrets
 import socket
 import threading
@@ -24,6 +26,12 @@ POLL_SECONDS = {queue.QUICK: 0.1, queue.REGULAR: 0.2, queue.LONG: 0.5}
 SQLITE_POLL_SECONDS = 0.5
 # DBOS frees a batch's place just after its workflow returns, and does not poll by itself then.
 WAKE_DELAY_SECONDS = 0.005
+
+
+def _give_back_memory() -> None:
+    """glibc keeps each thread's freed arrays for that thread, so memory would only ever grow."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 class Worker:
@@ -77,6 +85,7 @@ class Worker:
             while not self.stopping.is_set():
                 if upkeep.beat() and self.heartbeat_file:
                     self.heartbeat_file.touch()
+                _give_back_memory()
                 self.stopping.wait(BEAT_SECONDS)
 
     def _launch(self, concurrency: int, running: set[str | None]) -> None:
