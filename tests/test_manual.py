@@ -20,7 +20,8 @@ import pytest
 
 from tests.servers import ROOT, Process
 
-NOT_YET = {"entrants.md", "organisers.md", "files.md"}
+# These two depend on each other, so tests/api/test_contest_manuals.py runs them together.
+RUN_ELSEWHERE = {"entrants.md", "organisers.md"}
 
 PART = re.compile(
     r"<!-- setup:(?P<setup>.*?)-->"
@@ -90,7 +91,7 @@ def run(text, folder, environment):
 PAGES = [
     page
     for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
-    if steps(page.read_text()) and page.name not in NOT_YET
+    if steps(page.read_text()) and page.name not in RUN_ELSEWHERE
 ]
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
+from app import limits
 from app.engine.compiler import Kernel
 from app.engine.fields import Model, Name
 from app.engine.role import Role
@@ -81,17 +82,26 @@ class Strategy(Model):
         return None
 
     def build(self, role: Role) -> Blueprint:
-        if id(self) not in role.built:
-            if self.reveals_costs and not role.reveals_costs:
-                raise InvalidError("it reveals costs, so it belongs in a cost game's `opponents`")
-            if role.reveals_costs and not self.reveals_costs:
-                raise InvalidError("an opponent in a cost game reveals costs, as `cost_table` does")
-            if not (role.actions or self.reveals_costs or self.takes_paths):
-                raise InvalidError("on a graph a player is a learner, or of the kind 'path'")
+        built = role.built
+        built.strategies += 1
+        limits.STRATEGIES.check(built.strategies)
+        if id(self) not in built.blueprints:
+            self._check_seat(role)
+            new = self.blueprint(role)
+            built.bytes += new.block.nbytes + new.state.shared_bytes()
+            limits.ROSTER_BYTES.check(built.bytes)
             # Holding the definition keeps its identity from being reused.
-            role.built[id(self)] = (self, self.blueprint(role))
-        blueprint: Blueprint = role.built[id(self)][1]
+            built.blueprints[id(self)] = self, new
+        blueprint: Blueprint = built.blueprints[id(self)][1]
         return blueprint
+
+    def _check_seat(self, role: Role) -> None:
+        if self.reveals_costs and not role.reveals_costs:
+            raise InvalidError("it reveals costs, so it belongs in a cost game's `opponents`")
+        if role.reveals_costs and not self.reveals_costs:
+            raise InvalidError("an opponent in a cost game reveals costs, as `cost_table` does")
+        if not (role.actions or self.reveals_costs or self.takes_paths):
+            raise InvalidError("on a graph a player is a learner, or of the kind 'path'")
 
 
 @dataclass(frozen=True)

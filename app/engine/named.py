@@ -1,7 +1,7 @@
 """A strategy with its name: the form in which entrants and experts are given."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import Tag, model_validator
 
@@ -22,6 +22,13 @@ class Named(Model):
         """The levels of experts below it that are given inline."""
         experts = getattr(self.definition, "experts", None) or ()
         return max((1 + each.depth for each in experts if isinstance(each, Named)), default=0)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_not_a_bare_definition(cls, given: Any) -> Any:
+        if isinstance(given, dict) and "kind" in given and "definition" not in given:
+            raise ValueError('give a strategy inline as {"name": …, "definition": {"kind": …}}')
+        return given
 
     @model_validator(mode="after")
     def _is_shallow(self) -> Self:

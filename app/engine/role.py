@@ -19,6 +19,16 @@ def listing(names: tuple[str, ...], most: int = 12) -> str:
     return ", ".join(names[:most]) + (", …" if len(names) > most else "")
 
 
+@dataclass
+class Built:
+    """What has been built for a role so far, counted as it goes so that a refusal comes early."""
+
+    blueprints: dict[int, Any] = field(default_factory=dict)
+    """By the identity of their definition, so that a shared expert is built once."""
+    bytes: int = 0
+    strategies: int = 0
+
+
 @dataclass(frozen=True)
 class Role:
     game: "Game"
@@ -31,8 +41,7 @@ class Role:
     noise: float = 0.0
     turns: int | None = None
     """None when the end is random."""
-    built: dict[int, Any] = field(default_factory=dict)
-    """Blueprints by the identity of their definition, so that a shared expert is built once."""
+    built: Built = field(default_factory=Built)
 
     @classmethod
     def of_actions(cls, mine: list[str], theirs: list[str]) -> Self:
@@ -91,4 +100,4 @@ class Role:
                 f"which both players prefer one; this seat has {listing(self.actions)}"
             )
         names = tuple("C" if name == self.cooperative else "D" for name in self.actions)
-        return replace(self, actions=names, their_actions=names, built={})
+        return replace(self, actions=names, their_actions=names)

@@ -51,7 +51,7 @@ class Schedule:
     @property
     def bytes(self) -> int:
         """Roughly what it holds in memory. A definition is many times the size of its tables."""
-        return 20 * sum(side.bytes for side in set(self.sides)) + 2 * self.meets.size
+        return 20 * sum(side.role.built.bytes for side in set(self.sides)) + 2 * self.meets.size
 
     def try_out_programs(self) -> None:
         def try_out_entrant(side: Side, number: int) -> None:
@@ -171,6 +171,7 @@ def _entrants(setup: Setup) -> list[Entrant]:
         listed("opponents", setup.opponents or []),
     )
     limits.ENTRANTS.check(len(players) + len(opponents), "players")
+    limits.SCORES.check((len(players) + len(opponents)) * setup.repetitions, "repetitions")
     if not opponents:
         # Seats go by name, so that the order of the roster changes nothing.
         return [players[name] for name in sorted(players)]

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from app import limits
 from app.engine.blueprint import Advisor, Blueprint
 from app.engine.kinds import Named
 from app.engine.randomness import key_of
@@ -29,18 +28,10 @@ class Side:
 
     def __init__(self, role: Role, entrants: Sequence[Entrant], seated: range) -> None:
         self.role = role
-        self.blueprints: dict[int, Blueprint] = {}
+        self.blueprints = {number: _build(entrants[number], role) for number in seated}
         # A label keys the randomness, so a match does not depend on who else has entered.
         self._labels = [entrant.named.name for entrant in entrants]
         self._stand_ins: dict[str, int] = {}
-        counted: set[Blueprint] = set()
-        self.bytes = 0
-        for number in seated:
-            self.blueprints[number] = _build(entrants[number], role)
-            parts = {part for _, part in self.blueprints[number].parts()} - counted
-            self.bytes += sum(part.block.nbytes + part.state.shared_bytes() for part in parts)
-            counted |= parts
-            limits.ROSTER_BYTES.check(self.bytes, *entrants[number].place)
 
     def __len__(self) -> int:
         return len(self._labels)
@@ -101,5 +92,5 @@ def _build(entrant: Entrant, role: Role) -> Blueprint:
         try:
             return entrant.named.definition.build(role)
         except InvalidError as error:
-            error.cause = f"{entrant.named.name!r} does not fit the game: {error.cause}"
+            error.cause = f"{entrant.named.name!r} cannot play: {error.cause}"
             raise

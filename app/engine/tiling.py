@@ -9,8 +9,10 @@ import numpy as np
 
 from app import limits
 from app.engine.games.cost_game import CostGame
+from app.engine.ledger import CostEntry, LearnerEntry
 from app.engine.role import COLUMN, ROW
 from app.engine.schedule import Schedule
+from app.engine.structs import Ints
 
 # A job costs about 10 ms on its own account. A long one delays whatever waits behind it.
 LEAST_SECONDS, MOST_SECONDS = 0.02, 0.2
@@ -18,8 +20,8 @@ LEAST_SECONDS, MOST_SECONDS = 0.02, 0.2
 TILES_WANTED = 8
 # A program costs a start in each tile and a call on each turn, so it wants fewer and larger tiles.
 WITH_PROGRAMS = 2, 0.6
-# Mostly the storing and ranking of a match. It also bounds a tile's memory.
-MATCH_NANOSECONDS = 200
+# Mostly the storing of a match, and of a number in the ledger. They also bound a tile's memory.
+MATCH_NANOSECONDS, LEDGER_NANOSECONDS = 200, 30
 
 
 @dataclass(frozen=True)
@@ -61,23 +63,30 @@ class _Tiler:
         # In place, since each of these tables has a cell for every pairing.
         self.seconds = schedule.turn_nanoseconds(rows, columns)
         self.seconds *= self.played
-        each_match = len(schedule.board) + MATCH_NANOSECONDS
-        for words in (
-            schedule.sides[ROW].words[rows] + each_match,
-            schedule.sides[COLUMN].words[columns],
-        ):
-            np.add(self.seconds, words * len(lengths), out=self.seconds, where=schedule.meets)
+        for side, numbers in ((ROW, rows), (COLUMN, columns)):
+            each_match = schedule.sides[side].words + (len(schedule.board) + MATCH_NANOSECONDS) / 2
+            fixed = each_match * len(lengths) + LEDGER_NANOSECONDS * self._ledger_words(side)
+            np.add(self.seconds, fixed[numbers], out=self.seconds, where=schedule.meets)
         self.seconds *= 1e-9
         self.total = float(self.seconds.sum())
         has_programs = any(side.has_programs.any() for side in schedule.sides)
         wanted, most = WITH_PROGRAMS if has_programs else (TILES_WANTED, MOST_SECONDS)
         self.target = min(max(self.total / wanted, LEAST_SECONDS), most)
 
+    def _ledger_words(self, side: int) -> Ints:
+        game = self.schedule.setup.game
+        costs = (
+            CostEntry.size(game.dimension()) if isinstance(game, CostGame) and side == ROW else 0
+        )
+        return LearnerEntry.size(self.schedule.sides[side].expert_counts) + costs
+
     def history_bytes(self) -> float:
         schedule, count = self.schedule, len(self.schedule.entrants)
         game, played = schedule.setup.game, self.played[:count, :count]
         size = float(played.sum()) * (game.bytes_per_turn() if isinstance(game, CostGame) else 0)
-        for axis, side in zip((1, 0), schedule.sides, strict=True):
+        for seat, side in enumerate(schedule.sides):
+            axis = 1 - seat
+            size += 8.0 * (schedule.layout.meets.sum(axis) @ self._ledger_words(seat)[:count])
             choices = max(len(side.role.actions), 1) * np.maximum(side.expert_counts[:count], 1)
             size += float(played.sum(axis) @ np.ceil(np.log2(choices))) / 8
         return size

@@ -5,11 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, ConfigDict, Field
 
+from app import limits
 from app.engine.fields import Model, Name
-from app.limits import Limit
 from app.schemas.common import Answer
-
-CLASS_SIZE = Limit(5_000, "keys in a class")
 
 Role = Literal["admin", "organiser", "entrant"]
 
@@ -36,7 +34,7 @@ class NewKey(Model):
 class ClassList(Model):
     model_config = ConfigDict(json_schema_extra={"examples": [{"names": ["Ada", "Alan"]}]})
 
-    names: Annotated[list[str], Field(max_length=10 * CLASS_SIZE.most)] | str
+    names: Annotated[list[str], Field(max_length=10 * limits.CLASS_SIZE.most)] | str
     """A list, or text with a name on each line, or CSV."""
     columns: list[Name] | None = None
     """In CSV with a header, the columns that make up a name. Left out, the one headed `name`."""

@@ -2,16 +2,14 @@
 
 import numpy as np
 
+from app import limits
 from app.analysis import evolution
 from app.engine.fields import repeated
 from app.engine.structs import Floats
 from app.errors import ConflictError, InvalidError
-from app.limits import Limit
 from app.schemas.insight import Fixation, Replicator
 from app.services.results import numbers_of, payoffs, standings
 from app.storage.results import Results
-
-FIXATION_STRATEGIES = Limit(1_000, "strategies in a table of fixation: set `top` or `players`")
 
 
 def replicator(
@@ -37,7 +35,7 @@ def fixation(
     selection: float = 1.0,
 ) -> Fixation:
     names, matrix = _population(results, players, top)
-    FIXATION_STRATEGIES.check(len(names))
+    limits.FIXATION_STRATEGIES.check(len(names))
     chances = evolution.fixation(matrix, population, selection)
     return Fixation.model_construct(
         names=names,

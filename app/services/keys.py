@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, insert, select, update
 from app import limits
 from app.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
 from app.formats.class_list import read_names
-from app.schemas.keys import CLASS_SIZE, ClassKeys, ClassList, IssuedKey, Key, NewKey, Role, tidy
+from app.schemas.keys import ClassKeys, ClassList, IssuedKey, Key, NewKey, Role, tidy
 from app.services.access import ADMIN, Caller, digest
 from app.storage import queue
 from app.storage.contest_tables import classmates
@@ -78,7 +78,7 @@ def _names(request: ClassList) -> list[str]:
             names += [tidy(name)] if name.strip() else []
         except ValueError as error:
             raise InvalidError(str(error), "names", place) from None
-        CLASS_SIZE.check(len(names), "names")
+        limits.CLASS_SIZE.check(len(names), "names")
     if not names:
         raise InvalidError("there are no names", "names")
     return names
@@ -105,7 +105,7 @@ def enrol(connection: Connection, issuer_id: str, class_name: str, names: list[s
     for name in names:
         (skipped if _person(name) in taken else new).append(name)
         taken.add(_person(name))
-    CLASS_SIZE.check(len(taken))
+    limits.CLASS_SIZE.check(len(taken))
     issued = [_issue(connection, issuer_id, name, "entrant", class_name) for name in new]
     return ClassKeys(keys=issued, skipped=skipped)
 

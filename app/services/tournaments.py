@@ -59,40 +59,51 @@ def plan(setup: Setup, game_name: str, name: str | None = None) -> Plan:
 def create(
     database: Database, caller: Caller, request: NewTournament, idempotency_key: str | None = None
 ) -> Tournament:
-    game_name, game = references.game(database, request.game)
-    resolver = references.resolver(database)
-    rosters = {}
-    for field, roster in (("players", request.players), ("opponents", request.opponents)):
-        with at(field):
-            rosters[field] = roster and resolver.roster(roster)
-    # A drawn seed stays below 2⁵³, so that JavaScript reads it exactly.
-    seed = secrets.randbits(53) if request.seed is None else request.seed
-    fields = dict(request) | rosters | {"game": game, "seed": seed}
-    del fields["name"]
-    planned = plan(Setup(**fields), game_name, request.name)
+    once = {}
+    if idempotency_key:
+        once = {
+            "idempotency_key": idempotency_key,
+            "request_digest": digest(request.model_dump_json()),
+        }
+        with database.read() as connection:
+            if earlier := _earlier(connection, caller, **once):
+                return earlier
+    planned = plan(*_resolved(database, request), request.name)
     planned.schedule.try_out_programs()
-
-    request_digest = idempotency_key and digest(request.model_dump_json())
     with database.write() as connection:
         queue.lock_owner(connection, caller.id)
-        tournament_id = idempotency_key and _repeated(
-            connection, caller, idempotency_key, request_digest
-        )
-        if not tournament_id:
-            _check_backlog(connection, caller, planned)
-            columns = {"idempotency_key": idempotency_key, "request_digest": request_digest}
-            tournament_id = enqueue(database, connection, planned, caller.id, **columns)
-        return _read(connection, tournament_id)
+        # Its twin may have been stored while this one was being planned.
+        if once and (earlier := _earlier(connection, caller, **once)):
+            return earlier
+        _check_backlog(connection, caller, planned)
+        return _read(connection, enqueue(database, connection, planned, caller.id, **once))
 
 
-def _repeated(
-    connection: Connection, caller: Caller, key: str, request_digest: str | None
-) -> str | None:
-    query = select(tournaments.c.id, tournaments.c.request_digest)
-    earlier = connection.execute(query.filter_by(owner_id=caller.id, idempotency_key=key)).first()
-    if earlier and earlier.request_digest != request_digest:
+def _resolved(database: Database, request: NewTournament) -> tuple[Setup, str]:
+    """The request with nothing left to look up or to draw, and its game's name."""
+    fields = dict(request)
+    del fields["name"]
+    game_name, fields["game"] = references.game(database, request.game)
+    resolver = references.resolver(database)
+    for roster in ("players", "opponents"):
+        with at(roster):
+            fields[roster] = fields[roster] and resolver.roster(fields[roster])
+    if request.seed is None:
+        # Below 2⁵³, so that JavaScript reads it exactly.
+        fields["seed"] = secrets.randbits(53)
+    return Setup(**fields), game_name
+
+
+def _earlier(
+    connection: Connection, caller: Caller, idempotency_key: str, request_digest: str
+) -> Tournament | None:
+    same = (tournaments.c.owner_id == caller.id) & (
+        tournaments.c.idempotency_key == idempotency_key
+    )
+    row = connection.execute(_PUBLIC.where(same)).first()
+    if row and row.request_digest != request_digest:
         raise InvalidError("it was used before, for a different request", "Idempotency-Key")
-    return earlier.id if earlier else None
+    return _resource(row) if row else None
 
 
 def _check_backlog(connection: Connection, caller: Caller, planned: Plan) -> None:

@@ -40,7 +40,7 @@ CASES = [
     (
         {"game": "rock-paper-scissors", "players": ["grudger"]},
         "players[0].definition",
-        "'grudger' does not fit",
+        "'grudger' cannot play",
     ),
     ({"players": []}, "players", "at least 1"),
     ({"players": [7]}, "players[0]", "a strategy's name"),

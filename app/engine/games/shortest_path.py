@@ -17,10 +17,6 @@ from app.errors import InvalidError
 
 Edge = Annotated[list[Name], Field(min_length=2, max_length=2)]
 
-PATH_SEARCH = limits.Limit(
-    300_000_000, "for k × nodes × edges: lower `k`, or give paths as `experts`"
-)
-
 
 class ShortestPath(CostGame):
     """The player takes a path from the source to the target, and pays for each of its edges."""
@@ -88,7 +84,7 @@ class ShortestPath(CostGame):
             # The limit is on all that a tournament's learners ask for.
             # Even among few nodes, each path found costs memory for all the parallel edges.
             nodes = max(len(self.nodes), 100)
-            PATH_SEARCH.check((count + sum(self._shortest)) * nodes * len(self.edges))
+            limits.PATH_SEARCH.check((count + sum(self._shortest)) * nodes * len(self.edges))
             lengths = np.array(self.lengths or np.ones(len(self.edges)))
             self._shortest[count] = shortest_paths(self.graph, lengths, count)
         return self._shortest[count]

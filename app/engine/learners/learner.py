@@ -1,5 +1,6 @@
 """What every learner's definition shares: its experts."""
 
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
@@ -17,6 +18,12 @@ from app.engine.named import Reference
 from app.engine.role import Role
 from app.engine.strategies.constant import Constant
 from app.errors import InvalidError, at
+
+
+@lru_cache(limits.DECISIONS.most)
+def _always(action: str) -> Constant:
+    """The same object for every learner, so that it is built once."""
+    return Constant(play=action)
 
 
 class Learner(Strategy):
@@ -44,7 +51,7 @@ class Learner(Strategy):
         if isinstance(role.game, ShortestPath):
             with at("k"):
                 return shortest_as_experts(role.game, self.k or 8)
-        return [(action, Constant(play=action)) for action in role.actions]
+        return [(action, _always(action)) for action in role.actions]
 
     def advisors(self, role: Role) -> tuple[Advisor, ...]:
         experts = [] if self.experts else self.default_experts(role)

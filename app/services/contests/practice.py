@@ -4,6 +4,7 @@ import secrets
 from contextlib import closing
 from statistics import fmean
 
+from app import limits
 from app.analysis.history import cut
 from app.catalogue.names import fold, suggestion
 from app.engine.kinds import Named
@@ -12,7 +13,6 @@ from app.engine.results import Chunk, Fault, Scores
 from app.engine.schedule import Schedule
 from app.engine.tiling import Tile
 from app.errors import ConflictError, InvalidError
-from app.limits import Limit
 from app.schemas.contests import NewPractice, Practice, PracticeMatch
 from app.schemas.results import Match
 from app.services import matches
@@ -22,7 +22,6 @@ from app.services.contests.records import Record, Rules
 from app.storage.database import Database
 
 MATCH_TURNS = 2_000
-OPPONENTS = Limit(50, "opponents in a practice: name some in `opponents`")
 
 
 def play(database: Database, contest: Record, caller: Caller, request: NewPractice) -> Practice:
@@ -61,7 +60,7 @@ def _opponents(rules: Rules, request: NewPractice) -> list[int]:
             cause = f"the house has no {name!r}{suggestion(name, names)}"
             raise InvalidError(cause, "opponents", index)
     wanted = set(map(fold, request.opponents or rules.house))
-    OPPONENTS.check(len(wanted))
+    limits.PRACTICE_OPPONENTS.check(len(wanted))
     return [number for number, name in enumerate(names, start=1) if name in wanted]
 
 

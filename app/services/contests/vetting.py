@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
+from app import limits
 from app.engine.blueprint import Blueprint, Strategy
 from app.engine.kinds import Named
 from app.engine.learners.learner import Learner
@@ -16,13 +17,10 @@ from app.engine.strategies.cycle import Cycle
 from app.engine.strategies.python import game_view, try_out
 from app.engine.tiling import Tile
 from app.errors import ArenaError, InvalidError, at
-from app.limits import Limit
 from app.services import references
 from app.services.contests.records import Record, Rules
 from app.storage.database import Database
 
-ENTRY_BYTES = Limit(2**20, "bytes in an entry, its experts included")
-ENTRY_PROGRAMS = Limit(20, "programs in an entry")
 NANOSECONDS_A_STEP = 0.15
 PROBE_TURNS = 500
 
@@ -42,7 +40,7 @@ def vet(database: Database, contest: Record, rules: Rules, given: Named) -> Name
     """The entry with its experts resolved."""
     named = references.resolver(database).entrant(given)
     with at("definition"):
-        ENTRY_BYTES.check(len(named.model_dump_json()))
+        limits.ENTRY_BYTES.check(len(named.model_dump_json()))
         if contest.allowed_kinds is not None:
             _check_kinds(named.definition, contest.allowed_kinds)
     with placed():
@@ -50,8 +48,8 @@ def vet(database: Database, contest: Record, rules: Rules, given: Named) -> Name
     nanoseconds, turns = 0.0, rules.match_turns * rules.repetitions
     with at("definition"):
         for side in dict.fromkeys(schedule.sides):
-            ENTRY_BYTES.check(side.bytes)
-            ENTRY_PROGRAMS.check(len(side.blueprints[0].programs))
+            limits.ENTRY_BYTES.check(side.role.built.bytes)
+            limits.ENTRY_PROGRAMS.check(len(side.blueprints[0].programs))
             allowed = 1e9 * contest.work_limit / turns - nanoseconds
             nanoseconds += _nanoseconds(side.blueprints[0], side.role, rules, allowed)
             if (seconds := nanoseconds * turns / 1e9) > contest.work_limit:

@@ -84,7 +84,7 @@ def test_the_k_shortest_are_the_first_of_all_paths():
 def test_too_long_a_search_for_paths_is_refused():
     chain = [[str(node), str(node + 1)] for node in range(10_000)]
     game = ShortestPath(edges=chain, source="0", target="10000")
-    with pytest.raises(InvalidError, match="lower `k`"):
+    with pytest.raises(InvalidError, match="k shortest paths"):
         game.shortest(8)
     assert game.best(np.ones(10_000)) == list(range(10_000))
 

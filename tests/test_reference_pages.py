@@ -1,0 +1,23 @@
+"""The manual lists every setting and every limit."""
+
+from app import limits
+from app.settings import Settings
+from tests.servers import ROOT
+
+
+def test_every_setting_is_documented():
+    page = (ROOT / "docs/deployment.md").read_text()
+    assert [name for name in Settings.model_fields if f"`ARENA_{name.upper()}`" not in page] == []
+
+
+def test_every_limit_is_documented():
+    page = (ROOT / "docs/limits.md").read_text()
+    stated = [limit for limit in vars(limits).values() if isinstance(limit, limits.Limit)]
+    assert [str(each) for each in stated if f"| {each.most:,} | {each.of} |" not in page] == []
+
+
+def test_the_readme_links_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert [
+        page.name for page in (ROOT / "docs").glob("*.md") if f"docs/{page.name}" not in readme
+    ] == []
