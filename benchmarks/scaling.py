@@ -1,0 +1,40 @@
+"""Separate workers on one Postgres."""
+
+import os
+import sys
+from contextlib import ExitStack
+
+from benchmarks.bench import cpu_seconds, show
+from tests.faults import metric, tampered
+from tests.servers import eventually
+
+HEADER = ("What", "Figure")
+DATABASES = ("postgres",)
+ON_ONE_CORE = "import os, sys; os.sched_setaffinity(0, [{}]); os.execv(sys.argv[1], sys.argv[1:])"
+# A tile for each pairing, with next to nothing to play, leaves only the queue's own work.
+TINY_TILES = "import app.engine.tiling as t; t.LEAST_SECONDS = t.MOST_SECONDS = 1e-9"
+
+
+def run(bench):
+    bench.server.stop()
+    bench.server.environment["ARENA_WORKERS"] = "0"
+    bench.server.start()
+    players, rates = bench.inputs.automata(100), []
+    with ExitStack() as stack:
+        for count, core in enumerate(sorted(os.sched_getaffinity(0))[:2], start=1):
+            prefix = sys.executable, "-c", ON_ONE_CORE.format(core)
+            worker = stack.enter_context(bench.new_process("worker", prefix))
+            eventually(lambda count=count: metric(bench.api, "arena_workers") == count)
+            rates.append(bench.rate(players, noise=0.05, repetitions=1000))
+        show("One worker on one core", f"{rates[0] / 1e6:.0f} M turns a second")
+        show("Two, on a core each", f"{rates[1] / 1e6:.0f} M, or {rates[1] / rates[0]:.2f}×")
+
+        bench.server.stop()
+        tampered(bench.server, TINY_TILES).start()
+        before = cpu_seconds(worker)
+        taken, batches = bench.play(players[:60], turns=1, repetitions=1, noise=0.05)
+        show("Batches of no work through those two", f"{batches / taken:.0f} a second")
+        show(
+            "A worker's CPU for one of them",
+            f"{2000 * (cpu_seconds(worker) - before) / batches:.1f} ms",
+        )
