@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache
 
 from fastapi import FastAPI
 from fastapi.concurrency import run_in_threadpool
@@ -11,6 +12,7 @@ from app import __version__, api, web
 from app.api import health, metrics, problems
 from app.api.guards import BodyLimit, StreamLimit
 from app.api.observing import Observing
+from app.api.openapi import without_tuples
 from app.settings import Settings
 from app.storage.database import Database
 from app.storage.migrate import migrate
@@ -49,4 +51,6 @@ def create_app(settings: Settings) -> FastAPI:
     app.include_router(health.router)
     app.include_router(metrics.router)
     web.install(app)
+    document = app.openapi
+    app.openapi = cache(lambda: without_tuples(document()))  # type: ignore[method-assign]
     return app

@@ -48,9 +48,9 @@ def test_deep_json_is_refused(sqlite_api, depth):
 
 def test_a_key_is_rate_limited_and_the_admin_is_not(sqlite_server, sqlite_api):
     student = new_entrant(sqlite_server, "hasty")
-    for client, last in ((student, 429), (sqlite_api, 404)):
+    for client, last in ((student, 429), (sqlite_api, 422)):
         for _ in range(limits.WRITES_A_MINUTE.most + 1):
-            response = client.delete("/v1/tournaments/none")
+            response = client.post("/v1/games")
         assert response.status_code == last
     refusal = student.delete("/v1/tournaments/none")
     assert "600 writes a minute" in refusal.json()["detail"]

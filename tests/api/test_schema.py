@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 from tests.faults import LONG
+from tests.playing import named
 from tests.servers import ADMIN_KEY, Process
 
 CONFORMING = ("status_code", "content_type", "response_schema")
@@ -16,15 +17,20 @@ def test_generated_requests(tmp_path, database_url):
         players = ["tit-for-tat", "sea", "random"]
         tournament = api.read(api.play(players, turns=20, repetitions=2))["id"]
         api.post("/v1/contests", json={"name": "known", "game": "chicken", "house": players})
+        student = server.api(api.post("/v1/keys", json={"name": "student"}).json()["key"])
+        entry = student.post(
+            "/v1/contests/known/entries", json=named("mine", "hedge"), headers={"Prefer": "wait=60"}
+        ).json()["id"]
+        against = '"query.opponent" = "random"'
         # Reads are aimed at things that exist, or nearly all of them would end at a 404.
         (tmp_path / "schemathesis.toml").write_text(f"""
             [[operations]]
             include-method = "GET"
             include-path-regex = "^/v1/tournaments/"
-            parameters = {{ "path.id" = "{tournament}" }}
+            parameters = {{ "path.id" = "{tournament}", "query.player" = "sea", {against} }}
             [[operations]]
             include-path-regex = "^/v1/contests/.*/"
-            parameters = {{ "path.name" = "known" }}
+            parameters = {{ "path.name" = "known", "path.id" = {entry}, "query.player" = "mine" }}
         """)
         run = subprocess.run(
             [

@@ -31,8 +31,7 @@ def of_schema(schema):
     if "enum" in schema:
         return frozenset(schema["enum"])
     if schema["type"] == "array":
-        items = schema.get("prefixItems") or [schema["items"]]
-        return frozenset([(list, of_schema({"anyOf": items}))])
+        return frozenset([(list, of_schema(schema["items"]))])
     if schema["type"] == "object":
         values = schema["additionalProperties"]
         return frozenset([(dict, frozenset([Any]) if values is True else of_schema(values))])

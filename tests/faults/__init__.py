@@ -8,7 +8,7 @@ from tests.servers import ROOT, eventually
 LONG = bool(os.environ.get("ARENA_TEST_LONG"))
 PLAYERS = ["tit-for-tat", "random", "grudger", named("learner", "hedge")]
 # About a second of one core, in several batches.
-WORK = {"players": PLAYERS, "noise": 0.05, "turns": 100_000, "repetitions": 40}
+WORK = {"players": PLAYERS, "noise": 0.05, "turns": 100_000, "repetitions": 40, "regret": False}
 
 
 def results(api, path):

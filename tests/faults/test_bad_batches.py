@@ -52,7 +52,7 @@ def test_a_batch_that_kills_its_worker_fails_only_its_tournament(tmp_path):
 
     with Process(tmp_path, workers=0) as server, worker:
         api = server.api()
-        path, bystander = api.queue(["random"], seed=666), api.queue(**WORK)
+        path, bystander = api.queue(["random"], seed=666), api.queue(**WORK | {"repetitions": 8})
         tournament = eventually(supervise, seconds=120)
         api.finish(bystander)
     assert (tournament["status"], deaths) == ("failed", [70, 70])
