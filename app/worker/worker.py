@@ -107,6 +107,8 @@ class Worker:
                 run_migrations=False,
                 sys_db_pool_size=6,
                 sys_db_idle_transaction_timeout_sec=15,
+                # Nothing here listens, but a stop waits for this sleep to end.
+                notification_listener_polling_interval_sec=0.1,
                 log_level="WARNING",
             )
         )
