@@ -11,10 +11,12 @@ from scipy import special
 from app.analysis.failures import culprits
 from app.engine.layout import Layout
 from app.engine.results import Fault, MatchFault, Scores
+from app.engine.structs import Floats, Ints
 
 QUANTILES = (0, 0.25, 0.5, 0.75, 1)
 # Far above the rounding in a score, and far below what one turn in a tournament can add.
 TIE = 1e-12
+_EPSILON = np.finfo(float).eps
 
 
 class Standing(BaseModel):
@@ -49,7 +51,16 @@ class Tally:
         self.wins, self.losses = np.zeros(count), np.zeros(count)
         self.faults: list[MatchFault] = []
         payoffs = np.abs(layout.payoff_table) if layout.payoffs else np.zeros(1)
-        self.grain = payoffs[payoffs > 0].min() if payoffs.any() else 0.0
+        self._grain = payoffs[payoffs > 0].min() if payoffs.any() else 0.0
+        self._range = np.ptp(layout.payoff_table) if layout.payoffs else np.inf
+        # A score is a sum over the outcomes, then over the opponents, then over the repetitions.
+        self._rounding = min(TIE, (payoffs.size / 2 + count + 16) * _EPSILON)
+
+    def slack(self, total: Floats | float, turns: Ints | int = 1) -> Floats:
+        """How far another total may be from this one, and still tie with it."""
+        size = np.maximum(np.abs(total), self._grain * turns)
+        # Payoffs that differ little around a large value leave room for their rounding alone.
+        return np.asarray(np.clip(TIE * self._range * turns, self._rounding * size, TIE * size))
 
     def add(self, scores: Scores) -> None:
         count, repetitions = len(self.present), len(scores.lengths)
@@ -59,9 +70,8 @@ class Tally:
         rows, columns = scores.rows, scores.columns
         counted = self.present[rows] & self.present[columns] & (rows != columns)
         totals = [scores.totals[counted, :, side] for side in (0, 1)]
-        size = np.maximum(np.abs(totals[0]), self.grain * scores.lengths)
-        lead = totals[0] - totals[1]
-        ahead = (lead > TIE * size).sum(axis=1), (lead < -TIE * size).sum(axis=1)
+        lead, slack = totals[0] - totals[1], self.slack(totals[0], scores.lengths)
+        ahead = (lead > slack).sum(axis=1), (lead < -slack).sum(axis=1)
         for side, who in enumerate((rows[counted], columns[counted])):
             cells = (who[:, None] * repetitions + np.arange(repetitions)).ravel()
             earned = np.bincount(cells, totals[side].ravel(), count * repetitions)
@@ -81,7 +91,9 @@ class Tally:
         margins = None
         if repetitions > 1:
             # A score is a ratio of sums, so its error comes from the residuals of that ratio.
-            spread = (earned - scores[:, None] * self.lengths).std(axis=1, ddof=1)
+            residuals = earned - scores[:, None] * self.lengths
+            # Unlike a sum of squares, this cannot underflow.
+            spread = np.hypot.reduce(residuals, axis=1) / np.sqrt(repetitions - 1)
             error = spread * np.sqrt(repetitions) / turns * (quantiles[:, 0] != quantiles[:, -1])
             margins = special.stdtrit(repetitions - 1, 0.975) * error
         table = []
@@ -131,7 +143,7 @@ def _ranked(table: list[Standing], tally: Tally) -> list[Standing]:
     place, leading = 0, np.inf
     for position, row in enumerate(sorted(table, key=lambda row: sign * (row.score or 0)), start=1):
         score = row.score or 0.0
-        if abs(score - leading) > TIE * max(abs(score), tally.grain):
+        if abs(score - leading) > tally.slack(score):
             place, leading = position, score
         row.rank = place
     return sorted(table, key=lambda row: row.rank)

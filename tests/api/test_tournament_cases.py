@@ -39,6 +39,27 @@ def test_totals_and_wins(api):
     assert all(row["score_interval"] is None for row in table.values())
 
 
+@pytest.mark.parametrize(("scale", "offset"), [(1, 1e12), (1, -1e12), (1e-200, 0)])
+def test_standings_do_not_depend_on_the_payoffs_units(sqlite_api, scale, offset):
+    def table(payoffs):
+        game, players = matrix("CD", "CD", payoffs.tolist()), [*CLASSICS, "random"]
+        return sqlite_api.standings(sqlite_api.play(players, game=game, seed=1))
+
+    dilemma = np.array([[[3, 3], [0, 5]], [[5, 0], [1, 1]]])
+    changed = table(dilemma * scale + offset)
+    for name, plain in table(dilemma).items():
+        assert all(changed[name][key] == plain[key] for key in ("rank", "wins", "losses"))
+        width = np.ptp(changed[name]["score_interval"]) / scale
+        assert width == pytest.approx(np.ptp(plain["score_interval"]), abs=1e-3)
+
+
+def test_rounding_splits_no_tie_around_a_large_payoff(sqlite_api):
+    payoffs = [[[1e9 + own, 1e9 + other] for other in (0.1, 0.2, 0.3)] for own in (0.1, 0.2, 0.3)]
+    players = [named(play, "cycle", play=list(play)) for play in ("ac", "b", "cbba")]
+    path = sqlite_api.play(players, game=matrix("abc", "abc", payoffs), turns=1000)
+    assert {(row["rank"], row["draws"]) for row in sqlite_api.standings(path).values()} == {(1, 20)}
+
+
 def test_equal_scores_share_a_rank(api):
     table = api.standings(api.play(["always-cooperate", "tit-for-tat", "grudger"]))
     assert [(row["rank"], row["score_interval"]) for row in table.values()] == [(1, [3, 3])] * 3
