@@ -71,8 +71,25 @@ def explain(error: Mapping[str, Any], place: list[str | int], given: Any) -> Inv
     raised = error.get("ctx", {}).get("error")
     if isinstance(raised, InvalidError):
         return InvalidError(raised.cause, *steps, *raised.place)
-    cause = "there is no such field" if error["type"] == "extra_forbidden" else error["msg"]
-    return InvalidError(cause.removeprefix("Value error, "), *steps)
+    return InvalidError(_cause(error), *steps)
+
+
+def _cause(error: Mapping[str, Any]) -> str:
+    """In the API's words, where pydantic's speak of its own workings."""
+    given = error.get("input")
+    match error["type"]:
+        case "extra_forbidden":
+            return "there is no such field"
+        case "union_tag_not_found" if isinstance(given, dict) and "definition" in given:
+            return 'give just the definition here, as {"kind": …}'
+        case "union_tag_not_found":
+            return 'a definition is an object with a "kind"'
+        case "model_attributes_type":
+            return "Input should be an object"
+        case "union_tag_invalid":
+            kind, kinds = error["ctx"]["tag"], error["ctx"]["expected_tags"]
+            return f"there is no kind {kind[:200]!r}: the kinds are {kinds}"
+    return str(error["msg"]).removeprefix("Value error, ")
 
 
 def _invalid(_: Request, invalid: RequestValidationError) -> Response:
@@ -80,7 +97,7 @@ def _invalid(_: Request, invalid: RequestValidationError) -> Response:
     for error in invalid.errors()[:MOST_ERRORS]:
         source, *place = error["loc"]
         if source != "body":
-            errors.append(InvalidError(error["msg"].removeprefix("Value error, "), *place[:1]))
+            errors.append(InvalidError(_cause(error), *place[:1]))
         elif error["type"] == "json_invalid":
             reason = f"{error['ctx']['error']} at character {place[0]}"
             errors.append(InvalidError(f"the body is not JSON: {reason}"))

@@ -46,7 +46,10 @@ CASES = [
     ({"players": [7]}, "players[0]", "a strategy's name"),
     ({"players": ["tit-for-tot"]}, "players[0]", "did you mean 'tit-for-tat'"),
     ({"players": ["tit-for-tat", "TFT"]}, "players[1]", "two entrants are named 'tit-for-tat'"),
-    ({"players": [named("x", "oracle")]}, "players[0].definition", "'oracle'"),
+    ({"players": [named("x", "oracle")]}, "players[0].definition", "no kind 'oracle'"),
+    ({"players": [{"name": "x", "definition": {}}]}, "players[0].definition", 'with a "kind"'),
+    ({"players": [{"name": "x", "definition": "sea"}]}, "players[0].definition", "be an object"),
+    ({"game": {"name": "x", "definition": TWO_BY_THREE}}, "game", "just the definition"),
     ({"players": [named("x", "constant")]}, "players[0].definition.play", "required"),
     (
         {"players": [named("x", "sea", experts=["x"])]},
