@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 from app.engine.layout import Layout
 from app.engine.results import Chunk
+from app.engine.role import SEATS
 from app.engine.structs import Floats
-
-SEATS = ("row", "column")
 
 
 @dataclass(frozen=True)

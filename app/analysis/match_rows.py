@@ -39,7 +39,7 @@ class MatchRows:
             rows, columns = scores.rows[pairings], scores.columns[pairings]
             repetitions = nth + scores.first_repetition
             cells = zip(
-                _numbers((rows * len(layout.names) + columns) * layout.repetitions + repetitions),
+                _numbers(layout.match_id(rows, columns, repetitions)),
                 self._names[rows].tolist(),
                 self._names[columns].tolist(),
                 _numbers(repetitions),

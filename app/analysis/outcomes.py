@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from app.analysis.history import SEATS
-from app.analysis.tape import ReadChunks, Recordings, chunks_holding
+from app.analysis.tape import ReadChunks, chunks_holding
 from app.engine.layout import Layout
-from app.engine.results import Chunk, Scores
+from app.engine.results import Chunk, Recordings, Scores
+from app.engine.role import SEATS
 from app.engine.structs import Ints
 
 MOST_CELLS = 64**3
@@ -67,7 +67,7 @@ class OutcomeTally:
         return counts
 
     def add(self, scores: Scores, read: ReadChunks) -> None:
-        matches = Recordings.of(scores)
+        matches = scores.recordings()
         seated = np.array([scores.rows, scores.columns])
         counted = self.rivals[seated[::-1]] & (scores.rows != scores.columns)
         whose = np.where(counted, np.take_along_axis(self.subjects, seated, axis=1), -1)
@@ -78,7 +78,7 @@ class OutcomeTally:
                 self._count(chunk, matches, side, whose[side])
 
     def _count(self, chunk: Chunk, matches: Recordings, side: int, whose: Ints) -> None:
-        here, shape = matches.within(chunk), self.shape
+        here, shape = matches.within(chunk.start, chunk.stop), self.shape
         wanted = whose[here] >= 0
         if not wanted.any():
             return

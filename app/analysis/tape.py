@@ -1,43 +1,13 @@
-"""Where a tile's matches lie on its tape, and the chunks that hold them."""
+"""Reads a tile's tape, a few chunks at a time."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import Self
-
-import numpy as np
 
 from app.analysis.history import Stretch, cut
-from app.engine.results import Chunk, Scores
+from app.engine.results import Chunk
 from app.engine.structs import Ints
 
 ReadChunks = Callable[[int, int], Iterable[Chunk]]
 """The chunks that hold the turns from one place on the tape up to another."""
-
-
-@dataclass(frozen=True)
-class Recordings:
-    """Stored matches, in the tape's order."""
-
-    pairings: Ints
-    repetitions: Ints
-    copies: Ints
-    """How many repetitions each stands for, from its own on."""
-    starts: Ints
-    stops: Ints
-
-    @classmethod
-    def of(cls, scores: Scores) -> Self:
-        counts = np.where(scores.once, 1, len(scores.lengths))
-        pairings = np.repeat(np.arange(len(counts)), counts)
-        nth = np.arange(len(pairings)) - (np.cumsum(counts) - counts)[pairings]
-        stops = np.cumsum(scores.lengths[nth])
-        copies = (len(scores.lengths) // counts)[pairings]
-        starts = stops - scores.lengths[nth]
-        return cls(pairings, nth + scores.first_repetition, copies, starts, stops)
-
-    def within(self, chunk: Chunk) -> slice:
-        first = self.stops.searchsorted(chunk.start, side="right")
-        return slice(first, self.starts.searchsorted(chunk.stop))
 
 
 def chunks_holding(read: ReadChunks, starts: Ints, stops: Ints) -> Iterator[Chunk]:

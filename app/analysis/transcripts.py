@@ -1,6 +1,6 @@
 """Histories as JSON Lines. A turn's text is looked up in a table, many turns at a time."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from pydantic_core import to_json
 
 from app.analysis.history import Stretch
-from app.analysis.tape import ReadChunks, Recordings, Reel
+from app.analysis.tape import ReadChunks, Reel
 from app.engine.layout import Layout
-from app.engine.results import Scores
+from app.engine.results import Scores, runs
+from app.engine.structs import Ints
 
 LINE_TURNS = 100_000
 _LINES_AT_ONCE = 2_000
@@ -38,43 +39,39 @@ class _Words:
         return [piece.translate(None, b"\0") for piece in pieces] if self._is_padded else pieces
 
 
-class _Line(NamedTuple):
-    row: int
-    column: int
-    repetitions: range
-    start: int
-    length: int
-    turns: int
+class _Lines(NamedTuple):
+    """An array by line for each field. A line has a match, or up to `LINE_TURNS` of one."""
+
+    rows: Ints
+    columns: Ints
+    repetitions: Ints
+    copies: Ints
+    starts: Ints
+    turns: Ints
+    """Of the whole match."""
 
 
-def _lines(scores: Scores) -> Iterator[_Line]:
-    matches = Recordings.of(scores)
-    table = np.column_stack(
-        [
-            scores.rows[matches.pairings],
-            scores.columns[matches.pairings],
-            matches.repetitions,
-            matches.copies,
-            matches.stops - matches.starts,
-        ]
+def _groups(scores: Scores) -> Iterator[tuple[_Lines, Spans]]:
+    """A tile's lines, some at a time, and where each lies among the turns of its group."""
+    matches = scores.recordings()
+    turns = matches.stops - matches.starts
+    match, nth = runs(-(-turns // LINE_TURNS))
+    pairings, starts = matches.pairings[match], nth * LINE_TURNS
+    lines = _Lines(
+        scores.rows[pairings],
+        scores.columns[pairings],
+        matches.repetitions[match],
+        matches.copies[match],
+        starts,
+        turns[match],
     )
-    for block in range(0, len(table), _LINES_AT_ONCE):
-        for row, column, first, copies, turns in table[block : block + _LINES_AT_ONCE].tolist():
-            for start in range(0, turns, LINE_TURNS):
-                length = min(LINE_TURNS, turns - start)
-                yield _Line(row, column, range(first, first + copies), start, length, turns)
-
-
-def _grouped(lines: Iterable[_Line]) -> Iterator[list[_Line]]:
-    group: list[_Line] = []
-    turns = 0
-    for line in lines:
-        if turns + line.length > LINE_TURNS or len(group) == _LINES_AT_ONCE:
-            yield group
-            group, turns = [], 0
-        group.append(line)
-        turns += line.length
-    yield group
+    cuts = np.append(matches.starts[match] + starts, matches.stops[-1])
+    first = 0
+    while first < len(match):
+        ends = cuts[first : first + _LINES_AT_ONCE + 1] - cuts[first]
+        spans = list(pairwise(ends[ends <= LINE_TURNS].tolist()))
+        yield _Lines(*(field[first : first + len(spans)] for field in lines)), spans
+        first += len(spans)
 
 
 class Transcriber:
@@ -84,23 +81,28 @@ class Transcriber:
         self._actions = [_Words(names) for names in layout.actions]
         cells = [cell for row in layout.payoffs or () for cell in row]
         self._payoffs = [_Words(side) for side in zip(*cells, strict=True)]
-        self._benches = [layout.benches[layout.seats_of(side)] for side in (0, 1)]
-        self._expert_names = lru_cache(maxsize=1024)(
-            lambda side, entrant: _Words(self._benches[side][entrant].names)
-        )
+        self._expert_names = lru_cache(maxsize=1024)(self._name_experts)
+
+    def _name_experts(self, entrant: int, side: int) -> _Words | None:
+        bench = self._layout.bench(entrant, side)
+        return _Words(bench.names) if bench else None
 
     def lines(self, scores: Scores, read: ReadChunks) -> Iterator[bytes]:
         """Those of one tile. A history that is stored once is written for each repetition."""
-        reel, names, repetitions = Reel(read), self._names, self._layout.repetitions
-        for group in _grouped(_lines(scores)):
-            spans = list(pairwise(np.cumsum([0, *(line.length for line in group)]).tolist()))
+        reel, names = Reel(read), self._names
+        for lines, spans in _groups(scores):
             stretch = reel.take(spans[-1][1])
-            experts = (self._experts(stretch, spans, group, side) for side in (0, 1))
-            for line, *tracks in zip(group, *self._play(stretch, spans), *experts, strict=True):
-                body = _BODY % (line.start, line.turns, *tracks)
-                first_id = (line.row * len(names) + line.column) * repetitions
-                for nth in line.repetitions:
-                    yield _HEAD % (first_id + nth, names[line.row], names[line.column], nth) + body
+            rows, columns, repetitions, copies, starts, turns = (each.tolist() for each in lines)
+            ids = self._layout.match_id(lines.rows, lines.columns, lines.repetitions).tolist()
+            experts = (self._experts(stretch, spans, *seat) for seat in enumerate((rows, columns)))
+            tracks = zip(starts, turns, *self._play(stretch, spans), *experts, strict=True)
+            for match_id, row, column, repetition, count, body in zip(
+                ids, rows, columns, repetitions, copies, map(_BODY.__mod__, tracks), strict=True
+            ):
+                for nth in range(count):
+                    yield (
+                        _HEAD % (match_id + nth, names[row], names[column], repetition + nth) + body
+                    )
 
     def _play(self, stretch: Stretch, spans: Spans) -> list[list[bytes]]:
         """Both seats' actions, and then both seats' payoffs."""
@@ -120,15 +122,15 @@ class Transcriber:
         return [decisions, nulls, _each_written(costs, spans), nulls]
 
     def _experts(
-        self, stretch: Stretch, spans: Spans, group: list[_Line], side: int
-    ) -> Iterator[bytes]:
-        for line, (start, stop) in zip(group, spans, strict=True):
-            entrant = line.column if side else line.row
-            if entrant in self._benches[side]:
-                words, followed = self._expert_names(side, entrant), stretch.experts(side)
-                yield b"[%b]" % words.lists(followed[start:stop], [(0, line.length)])[0]
-            else:
-                yield b"null"
+        self, stretch: Stretch, spans: Spans, side: int, entrants: list[int]
+    ) -> list[bytes]:
+        words = {entrant: self._expert_names(entrant, side) for entrant in set(entrants)}
+        return [
+            b"[%b]" % names.lists(stretch.experts(side)[start:stop], [(0, stop - start)])[0]
+            if (names := words[entrant])
+            else b"null"
+            for entrant, (start, stop) in zip(entrants, spans, strict=True)
+        ]
 
 
 def _each_written(values: list[Any], spans: Spans) -> list[bytes]:

@@ -1,12 +1,16 @@
 """Who meets whom. It is stored with the results, which are read through it alone."""
 
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from app.engine.structs import Floats
+from app.engine.role import COLUMN, ROW
+from app.engine.structs import Floats, Ints
+
+Numbers = TypeVar("Numbers", int, Ints)
 
 
 class Bench(BaseModel):
@@ -71,10 +75,23 @@ class Layout(BaseModel):
         """Each as `row * len(names) + column`, in rising order."""
         return np.flatnonzero(self.meets).astype(np.int32)
 
+    def match_id(self, row: Numbers, column: Numbers, repetition: Numbers) -> Numbers:
+        return (row * len(self.names) + column) * self.repetitions + repetition
+
+    @property
+    def seats_are_one(self) -> bool:
+        """In a symmetric round robin, it makes no difference who sat where."""
+        return self.symmetric and self.opponents is None
+
+    @property
+    def player_sides(self) -> tuple[int, ...]:
+        """The seats that are reported apart for a player."""
+        return (ROW,) if self.symmetric or self.opponents else (ROW, COLUMN)
+
     def rivals(self, entrant: int, side: int) -> NDArray[np.bool_]:
-        """The others that an entrant faces from a seat. In a symmetric game the seats are one."""
+        """The others that an entrant faces from a seat."""
         as_row, as_column = self.meets[entrant], self.meets[:, entrant]
-        if self.symmetric and self.opponents is None:
+        if self.seats_are_one:
             rivals = as_row | as_column
         else:
             rivals = (as_column if side else as_row).copy()
@@ -84,3 +101,6 @@ class Layout(BaseModel):
     def seats_of(self, side: int) -> int:
         """The seat whose experts and stand-ins serve for this one."""
         return 0 if self.symmetric else side
+
+    def bench(self, entrant: int, side: int) -> Bench | None:
+        return self.benches[self.seats_of(side)].get(entrant)

@@ -104,7 +104,6 @@ def _enter_costs(entry: Floats, copies: int, board: Board, player: Ints, has_exp
         float(problem.strays),
         span,
         span * math.sqrt(turns),
-        span * turns,
         span * span * turns,
         span * (changes + overtaken),
         span * mass,

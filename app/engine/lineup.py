@@ -6,7 +6,7 @@ from app.engine.games.cost_game import CostGame
 from app.engine.ledger import CostEntry, LearnerEntry
 from app.engine.loop import Match, Pairing
 from app.engine.randomness import derive
-from app.engine.results import COSTS, MatchFault, Scores
+from app.engine.results import COSTS, MatchFault, Recordings, Scores
 from app.engine.role import COLUMN, ROW
 from app.engine.schedule import Schedule
 from app.engine.structs import Ints, pack_many
@@ -58,56 +58,53 @@ class Pairings:
 
 
 class Lineup:
-    """Its arrays are by match. On the tape the matches lie end to end, in this order."""
+    """Its arrays are by match, in the order of `matches`."""
 
     def __init__(self, schedule: Schedule, tile: Tile) -> None:
         self.schedule, self.tile = schedule, tile
         self.pairings = pairings = Pairings(schedule, tile)
         self.lengths = schedule.lengths[tile.repetitions.start : tile.repetitions.stop]
 
-        counts = np.where(pairings.once, 1, len(self.lengths))
-        self._first_matches = _starts(counts)
-        self.pairing = np.repeat(np.arange(len(counts)), counts)
-        nth = np.arange(len(self.pairing)) - self._first_matches[self.pairing]
-        self.repetition, turns = nth + tile.repetitions.start, self.lengths[nth]
-        self.tape_starts = _starts(turns)
-        self.tape_stops = self.tape_starts + turns
+        self.matches = matches = Recordings.of(pairings.once, self.lengths, tile.repetitions.start)
+        turns = matches.stops - matches.starts
         self.keys = self._keys()
 
         # Matches take turns in one piece of memory, but those with programs are all open at once.
-        self.sandboxed = pairings.sandboxed[self.pairing]
-        own_words = pairings.words[self.pairing] * self.sandboxed
+        self.sandboxed = pairings.sandboxed[matches.pairings]
+        own_words = pairings.words[matches.pairings] * self.sandboxed
         self.memory_starts = (pairings.words.max() + _starts(own_words)) * self.sandboxed
         self.memory = np.empty(pairings.words.max() + own_words.sum(), np.int64)
         self.totals = np.zeros(2 * len(turns))
         self.blocks = pack_many(
             Match,
             len(turns),
-            pairing=self.pairing,
+            pairing=matches.pairings,
             row_key=self.keys[ROW],
             column_key=self.keys[COLUMN],
             turns=turns,
-            tape_start=self.tape_starts,
+            tape_start=matches.starts,
             memory_start=self.memory_starts,
         )
 
     def _keys(self) -> tuple[Ints, Ints]:
         """Of each seat's randomness."""
-        schedule, pairings = self.schedule, self.pairings
+        schedule, pairings, matches = self.schedule, self.pairings, self.matches
         seed = derive(np.array([schedule.setup.seed]), 0)
         columns = derive(seed, schedule.sides[COLUMN].keys[pairings.columns])
         rows = derive(columns, schedule.sides[ROW].keys[pairings.rows])
         # In a cost game all players face the same random costs, which makes them comparable.
         if not schedule.layout.is_cost_game:
             columns = derive(rows, -1)
-        return derive(rows[self.pairing], self.repetition), derive(
-            columns[self.pairing], self.repetition
+        return (
+            derive(rows[matches.pairings], matches.repetitions),
+            derive(columns[matches.pairings], matches.repetitions),
         )
 
     def scores(self, faults: list[MatchFault]) -> Scores:
         pairings = self.pairings
+        first = np.flatnonzero(self.matches.repetitions == self.tile.repetitions.start)
         later = np.arange(len(self.lengths)) * ~pairings.once[:, None]
-        losses = self.totals.reshape(-1, 2).take(self._first_matches[:, None] + later, axis=0)
+        losses = self.totals.reshape(-1, 2).take(first[:, None] + later, axis=0)
         return Scores(
             rows=pairings.rows,
             columns=pairings.columns,

@@ -36,7 +36,7 @@ def _stints(lineup: Lineup) -> dict[tuple[int, int, str], list[Stint]]:
     """By seat, entrant and source. Two entrants never share an interpreter."""
     schedule, pairings, stints = lineup.schedule, lineup.pairings, defaultdict(list)
     for match in np.flatnonzero(lineup.sandboxed).tolist():
-        start, pairing = len(schedule.board), lineup.pairing[match]
+        start, pairing = len(schedule.board), lineup.matches.pairings[match]
         for side, number in enumerate(
             (int(pairings.rows[pairing]), int(pairings.columns[pairing]))
         ):
@@ -89,10 +89,10 @@ class Lockstep:
                 match, side, *_ = self._stints[own.start + index]
                 yield MatchFault(
                     **asdict(failure),
-                    row=pairings.rows[lineup.pairing[match]],
-                    column=pairings.columns[lineup.pairing[match]],
+                    row=pairings.rows[lineup.matches.pairings[match]],
+                    column=pairings.columns[lineup.matches.pairings[match]],
                     side=side,
-                    repetition=lineup.repetition[match],
+                    repetition=lineup.matches.repetitions[match],
                 )
 
     def faults(self) -> list[MatchFault]:

@@ -28,7 +28,7 @@ class Play:
         self.schedule, self.pulse = schedule, pulse
         self.lineup = Lineup(schedule, tile)
         self.lockstep = Lockstep(self.lineup)
-        self.position, self.length = 0, int(self.lineup.tape_stops[-1])
+        self.position, self.length = 0, int(self.lineup.matches.stops[-1])
 
         pairings, game = self.lineup.pairings, schedule.setup.game
         compiled = schedule.turn_nanoseconds(pairings.rows, pairings.columns)[~pairings.sandboxed]
@@ -51,8 +51,8 @@ class Play:
 
     def _play_window(self, tape: Tape) -> Chunk:
         lineup = self.lineup
-        first = np.searchsorted(lineup.tape_stops, tape.start, side="right")
-        present = np.arange(first, np.searchsorted(lineup.tape_starts, tape.stop))
+        here = lineup.matches.within(tape.start, tape.stop)
+        present = np.arange(here.start, here.stop)
         compiled, sandboxed = (
             present[~lineup.sandboxed[present]],
             present[lineup.sandboxed[present]],
@@ -70,7 +70,7 @@ class Play:
         )
 
     def _play_in_lockstep(self, tape: Tape, matches: Ints) -> None:
-        starts, stops = self.lineup.tape_starts, self.lineup.tape_stops
+        starts, stops = self.lineup.matches.starts, self.lineup.matches.stops
         turns = np.minimum(stops, tape.stop) - np.maximum(starts, tape.start)
         rounds = int(turns[matches].max())
         advance(self._run(tape, matches, stride=0))

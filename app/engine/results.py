@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +35,37 @@ class MatchFault(Fault):
 
 
 @dataclass(frozen=True)
+class Recordings:
+    """A tile's matches as they are played and stored: end to end on its tape, in this order."""
+
+    pairings: Ints
+    repetitions: Ints
+    copies: Ints
+    """How many repetitions each stands for, from its own on."""
+    starts: Ints
+    stops: Ints
+
+    @classmethod
+    def of(cls, once: NDArray[np.bool_], lengths: Ints, first_repetition: int) -> Self:
+        """The arguments are as in `Scores`."""
+        counts = np.where(once, 1, len(lengths))
+        pairings, nth = runs(counts)
+        turns = lengths[nth]
+        stops, copies = np.cumsum(turns), (len(lengths) // counts)[pairings]
+        return cls(pairings, nth + first_repetition, copies, stops - turns, stops)
+
+    def within(self, start: int, stop: int) -> slice:
+        """Those with a turn between two places on the tape."""
+        return slice(self.stops.searchsorted(start, side="right"), self.starts.searchsorted(stop))
+
+
+def runs(counts: Ints) -> tuple[Ints, Ints]:
+    """For runs of these lengths laid end to end, each item's run and its place in that run."""
+    run = np.repeat(np.arange(len(counts)), counts)
+    return run, np.arange(len(run)) - (np.cumsum(counts) - counts)[run]
+
+
+@dataclass(frozen=True)
 class Scores:
     """The results of P pairings over R repetitions."""
 
@@ -63,6 +94,9 @@ class Scores:
     def entry(self, pairing: int, which: int) -> Floats:
         start, stop = self.entry_starts[3 * pairing + which :][:2]
         return self.ledger[start:stop]
+
+    def recordings(self) -> Recordings:
+        return Recordings.of(self.once, self.lengths, self.first_repetition)
 
     def tape_start(self, pairing: int, repetition: int) -> int:
         """Where a match begins among the turns of its tile, which lie end to end."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import TYPE_CHECKING, Any, Final, Self, cast
 
 import numpy as np
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from app.engine.games.game import Game
 
 ROW, COLUMN = 0, 1
+SEATS: Final = ("row", "column")
 
 
 def listing(names: tuple[str, ...], most: int = 12) -> str:

@@ -5,12 +5,12 @@ from itertools import product
 import numpy as np
 
 from app.analysis.curves import LEVELS, Spacing, histogram, running_means, spaced
-from app.analysis.history import SEATS
 from app.engine.layout import Layout
+from app.engine.role import SEATS
 from app.engine.structs import Floats, Ints
 from app.errors import ConflictError, NotFoundError
 from app.schemas.insight import Curves, FinalScores, Histogram, Seat
-from app.services.regret import Meeting
+from app.services.pairings import Meeting
 from app.services.results import numbers_of
 from app.storage import documents
 from app.storage.results import Results
@@ -37,8 +37,7 @@ def of(
 
 def _seating(layout: Layout, player: str, opponent: str, seat: Seat | None) -> tuple[int, int, int]:
     """The two entrants, and the first one's side."""
-    seats_differ = not layout.symmetric or layout.opponents
-    sides = [SEATS.index(seat)] if seat and seats_differ else [0, 1]
+    sides = [SEATS.index(seat)] if seat and not layout.seats_are_one else [0, 1]
     numbers = numbers_of(layout, player), numbers_of(layout, opponent)
     for side, one, other in product(sides, *numbers):
         met = layout.meets[other, one] if side else layout.meets[one, other]
@@ -67,7 +66,7 @@ def _curves(results: Results, meeting: Meeting, points: int, spacing: Spacing, b
     return Curves(
         player=names[meeting.side],
         opponent=names[1 - meeting.side],
-        seat="column" if meeting.side else "row",
+        seat=SEATS[meeting.side],
         repetitions_used=read * copies,
         turns=marks.tolist(),
         matches=(np.isfinite(means).sum(axis=0) * copies).tolist(),

@@ -57,7 +57,7 @@ def _match(layout: Layout, part: Part, repetition: int) -> Match:
         if (fault.row, fault.column, fault.repetition) == (row, column, repetition)
     }
     return Match(
-        id=(row * len(layout.names) + column) * layout.repetitions + repetition,
+        id=layout.match_id(row, column, repetition),
         players=(layout.names[row], layout.names[column]),
         repetition=repetition,
         turns=scores.lengths[index],
@@ -107,7 +107,7 @@ def written(layout: Layout, match: Match, start: int, stretch: Stretch) -> Histo
     payoffs: list[Any] = []
     experts = []
     for side, entrant in enumerate(seats_of(layout, match.id)[:2]):
-        bench = layout.benches[layout.seats_of(side)].get(entrant)
+        bench = layout.bench(entrant, side)
         experts.append(named(bench.names, stretch.experts(side)) if bench else None)
         if side and layout.is_cost_game:
             actions.append([None] * len(payoffs[0]))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from app.analysis.failures import culprits
 from app.analysis.outcomes import MOST_CELLS, OutcomeTally, Shape
 from app.engine.layout import Layout
-from app.engine.role import COLUMN, ROW
+from app.engine.role import ROW, SEATS
 from app.engine.structs import Ints
 from app.errors import ConflictError
 from app.schemas.insight import Outcomes
@@ -36,11 +36,10 @@ def page(
     if opponent is not None:
         rivals &= np.isin(np.arange(len(rivals)), numbers_of(layout, opponent))
     players = sorted(layout.players) if player is None else numbers_of(layout, player)[:1]
-    sides = (ROW,) if layout.symmetric or layout.opponents else (ROW, COLUMN)
     everyone = [
         (entrant, side)
         for entrant in players
-        for side in sides
+        for side in layout.player_sides
         if present[entrant] and rivals[layout.rivals(entrant, side)].any()
     ]
     shape = Shape.of(layout)
@@ -70,16 +69,12 @@ def _present(results: Results) -> NDArray[np.bool_]:
     return documents.kept((results.id, "present"), find)
 
 
-def _seats_are_one(layout: Layout) -> bool:
-    return layout.symmetric and not layout.opponents
-
-
 def _tally(
     results: Results, shape: Shape, subjects: list[Subject], rivals: NDArray[np.bool_]
 ) -> OutcomeTally:
     whose = np.full((2, len(rivals)), -1)
     for index, (entrant, side) in enumerate(subjects):
-        whose[slice(None) if _seats_are_one(results.layout) else side, entrant] = index
+        whose[slice(None) if results.layout.seats_are_one else side, entrant] = index
     tally = OutcomeTally(shape, whose, rivals)
     for batch in results.entrant_batches():
         spans = [slice(*ends) for ends in results.bounds[batch].reshape(2, 2)]
@@ -100,7 +95,7 @@ def _report(layout: Layout, tally: OutcomeTally, index: int, entrant: int, side:
         replies = {key: _shares(own, counts) for key, counts in followed if counts.any()}
     return Outcomes(
         name=layout.names[entrant],
-        seat=None if _seats_are_one(layout) else "column" if side else "row",
+        seat=None if layout.seats_are_one else SEATS[side],
         turns=int(outcomes.sum()),
         cooperation_rate=actions["C"] if set(own) == {"C", "D"} else None,
         actions=actions,

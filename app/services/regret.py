@@ -10,30 +10,11 @@ from app.analysis.regret import Regrets, regrets
 from app.engine.layout import Layout
 from app.engine.ledger import CostEntry, LearnerEntry
 from app.engine.results import COSTS
-from app.engine.role import COLUMN, ROW
-from app.engine.structs import Floats
+from app.engine.role import SEATS
 from app.schemas.results import CostRegret, Regret
+from app.services.pairings import Meeting
 from app.services.results import numbers_of
 from app.storage.results import Results
-
-
-class Meeting:
-    """One entrant against another, summed over the repetitions, from the first one's side."""
-
-    def __init__(self, results: Results, entrant: int, rival: int, side: int) -> None:
-        self.side = side
-        self.seats = (rival, entrant) if side else (entrant, rival)
-        self.parts = results.parts(*self.seats)
-        self.turns = sum(int(part.scores.lengths.sum()) for part in self.parts)
-        self.score = sum(float(part.totals[:, side].sum()) for part in self.parts) / self.turns
-        faults = (fault for part in self.parts for fault in part.scores.faults)
-        broke = any((fault.row, fault.column) == self.seats for fault in faults)
-        self.counts = results.layout.forgiving or not broke
-
-    def entry(self, which: int) -> Floats:
-        entries = [part.scores.entry(part.pairing, which) for part in self.parts]
-        total: Floats = np.sum(entries, axis=0)
-        return total
 
 
 def page(
@@ -47,14 +28,13 @@ def _subjects(
     layout: Layout, learner: str | None, opponent: str | None
 ) -> Iterator[tuple[int, int, int]]:
     """Each learner, rival and seat. In a cost game every player has a regret."""
-    sides = (ROW,) if layout.symmetric or layout.opponents else (ROW, COLUMN)
     players = layout.players if learner is None else numbers_of(layout, learner)[:1]
     rivals = np.array(layout.opponents or layout.players)
     if opponent is not None:
         rivals = np.intersect1d(rivals, numbers_of(layout, opponent))
     for player in players:
-        for side in sides:
-            if layout.is_cost_game or player in layout.benches[side]:
+        for side in layout.player_sides:
+            if layout.is_cost_game or layout.bench(player, side):
                 for rival in rivals[layout.rivals(player, side)[rivals]].tolist():
                     yield player, rival, side
 
@@ -63,7 +43,7 @@ def _report(results: Results, learner: int, rival: int, side: int) -> Regret:
     layout = results.layout
     meeting = Meeting(results, learner, rival, int(learner > rival) if layout.symmetric else side)
     oblivious = rival in layout.oblivious
-    if bench := layout.benches[side].get(learner):
+    if bench := layout.bench(learner, side):
         books = LearnerEntry.read(meeting.entry(meeting.side))
         alone: dict[str, float | None] = {}
         for name, stand_in, advised in zip(
@@ -90,7 +70,7 @@ def _report(results: Results, learner: int, rival: int, side: int) -> Regret:
     report = Regret(
         learner=layout.names[learner],
         opponent=layout.names[rival],
-        seat="column" if meeting.side else "row",
+        seat=SEATS[meeting.side],
         **dict(found),
     )
     if not layout.is_cost_game:

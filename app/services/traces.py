@@ -5,6 +5,7 @@ import numpy as np
 from app.analysis.curves import Spacing, spaced
 from app.engine.layout import Bench
 from app.engine.readiness import engine_of
+from app.engine.role import COLUMN, ROW
 from app.engine.structs import Floats
 from app.engine.trace import trace
 from app.errors import ConflictError, InvalidError
@@ -30,7 +31,7 @@ def of(
     """Of the first `turns` turns. What is left out is as much as the limits allow."""
     layout, match = results.layout, matches.get(results, match_id)
     row, column, repetition = matches.seats_of(layout, match_id)
-    benches = [layout.benches[layout.seats_of(side)].get(n) for side, n in enumerate((row, column))]
+    benches = layout.bench(row, ROW), layout.bench(column, COLUMN)
     if not any(benches):
         return Trace(
             players=match.players, match_turns=match.turns, turns=[], learners=(None, None)

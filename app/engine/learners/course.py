@@ -24,7 +24,6 @@ class Course:
 
     span: float
     span_root_turns: float
-    span_turns: float
     span_squared_turns: float
     span_changes: float
     """Counting a change of leader that the last turn brought about."""
