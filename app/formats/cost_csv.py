@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from itertools import chain, pairwise, starmap
 from operator import lt
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
 import numpy as np
 
@@ -46,9 +46,6 @@ def read_cost_csv(
 
     `labels` numbers, from 1, the columns that hold no costs; empty, or just 0, says that all do.
     """
-    _check_choice("delimiter", delimiter, get_args(Delimiter))
-    _check_choice("decimal", decimal, get_args(DecimalMark))
-    _check_choice("encoding", encoding, get_args(Encoding))
     if not 0 <= skip_lines <= BODY_BYTES.most:
         raise InvalidError(f"must be from 0 to {BODY_BYTES.most:,}", "skip_lines")
     text = decode(
@@ -76,11 +73,6 @@ def read_cost_csv(
         "opponent": {"kind": "cost_table", "costs": costs},
         "notes": table.notes,
     }
-
-
-def _check_choice(option: str, value: str | None, choices: tuple[str, ...]) -> None:
-    if value is not None and value not in choices:
-        raise InvalidError(f"must be one of {', '.join(map(repr, choices))}", option)
 
 
 def _cost_columns(table: Table, labels: Collection[int] | None) -> list[int]:

@@ -1,10 +1,12 @@
 """Road networks in the TNTP format of Transportation Networks for Research."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
+from app.engine.games.routes import useful_edges
 from app.errors import InvalidError
 from app.formats.text import DECIMAL, WHOLE, decode, refusal, refusal_at, shown, too_large
 from app.limits import EDGES, MAGNITUDE
@@ -117,12 +119,8 @@ def _check_route(edges: list[list[str]], source: str, target: str, terminals: se
 
 
 def _reaches(edges: list[list[str]], source: str, target: str, terminals: set[str]) -> bool:
-    heads = defaultdict(set)
-    for tail, head in edges:
-        heads[tail].add(head)
-    seen, waiting = {source}, [source]
-    while waiting:
-        found = heads[waiting.pop()] - seen
-        seen |= found
-        waiting.extend(found - terminals)
-    return target in seen
+    nodes, ends = np.unique(edges, return_inverse=True)
+    start, end = nodes.searchsorted([source, target]).tolist()
+    return bool(
+        useful_edges(ends.reshape(-1, 2), np.isin(nodes, list(terminals)), start, end).any()
+    )
