@@ -1,12 +1,13 @@
 from typing import Annotated
 
+from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Path, Query, Response
-from fastapi.concurrency import run_in_threadpool
 
 from app.api import following
 from app.api.contests import Found, address
 from app.api.dependencies import Db, IdempotencyKey, Reader, Writer
 from app.api.paging import Window
+from app.api.slow_work import Lane
 from app.api.waiting import Wait
 from app.schemas.common import Page
 from app.schemas.contests import (
@@ -18,17 +19,20 @@ from app.schemas.contests import (
     NewPractice,
     Practice,
 )
-from app.services.contests import entries, meetings, practice, records, submissions
+from app.services.contests import entries, meetings, practice, records, rulings, submissions
 
 router = APIRouter(prefix="/contests/{name}", tags=["entries"])
 
 EntryId = Annotated[int, Path(ge=1, lt=2**31)]
 
+# Both run programs that may never end. Apart, so that practice cannot delay an entry.
+PRACTICE, SUBMISSIONS = Lane(2), CapacityLimiter(2)
 
-@router.post("/practice")
-def practise(database: Db, caller: Writer, contest: Found, body: NewPractice) -> Practice:
+
+@router.post("/practice", response_model=Practice)
+async def practise(database: Db, caller: Writer, contest: Found, body: NewPractice) -> Response:
     """Plays against the house at once. It stores nothing and costs no quota."""
-    return practice.play(database, contest, caller, body)
+    return await PRACTICE.answer(practice.play, database, contest, caller, body)
 
 
 @router.post("/entries", status_code=202)
@@ -42,8 +46,8 @@ async def submit_entry(
     idempotency_key: IdempotencyKey = None,
 ) -> Entry:
     """It becomes the caller's one active entry. `Prefer: wait` answers once it is ranked."""
-    entry_id = await run_in_threadpool(
-        submissions.submit, database, contest, caller, body, idempotency_key
+    entry_id = await to_thread.run_sync(
+        submissions.submit, database, contest, caller, body, idempotency_key, limiter=SUBMISSIONS
     )
     response.headers["Location"] = f"{address(contest.name)}/entries/{entry_id}"
     return await read_entry(database, caller, contest, entry_id, wait)
@@ -88,12 +92,13 @@ def disqualify_entrant(
     database: Db, caller: Writer, contest: Found, id: EntryId, body: Disqualification | None = None
 ) -> Entry:
     """Takes its author off the leaderboard, and ranks the rest as if they had never entered."""
-    return entries.rule(database, contest, caller, id, (body or Disqualification()).reason)
+    body = body or Disqualification()
+    return rulings.rule(database, contest, caller, id, body.reason, body.withdraw)
 
 
 @router.post("/entries/{id}/reinstate")
 def reinstate_entrant(database: Db, caller: Writer, contest: Found, id: EntryId) -> Entry:
-    return entries.rule(database, contest, caller, id, None)
+    return rulings.rule(database, contest, caller, id, None)
 
 
 @router.get("/identical")

@@ -15,6 +15,9 @@ SECTIONS = {
     "Tournaments": {
         "run": ("run", "Play a tournament, from names or files."),
         "standings": ("results", "Show a tournament's standings."),
+        "payoffs": ("insight", "Show what each player earned against each other."),
+        "outcomes": ("insight", "Show cooperation rates, and how often each outcome occurred."),
+        "evolution": ("insight", "Show replicator dynamics or fixation probabilities."),
         "regret": ("results", "Show each learner's regret."),
         "matches": ("matches", "List matches."),
         "match": ("matches", "Show a match's moves along time."),

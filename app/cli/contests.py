@@ -179,9 +179,17 @@ def identical(session: Session, name: ContestName) -> None:
 
 
 @command(contests, plays=True)
-def disqualify(session: Session, name: ContestName, id: EntryId, reason: str = "") -> None:
+def disqualify(
+    session: Session,
+    name: ContestName,
+    id: EntryId,
+    reason: str = "",
+    withdraw: Annotated[
+        bool, Option("--withdraw", help="Also stop their entry from playing, at once.")
+    ] = False,
+) -> None:
     """Take an entry's author off the leaderboard."""
-    ruled = session.client.contest(name).disqualify(id, reason)
+    ruled = session.client.contest(name).disqualify(id, reason, withdraw)
     session.done(ruled, f"Disqualified {ruled['entrant']}.")
 
 

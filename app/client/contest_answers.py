@@ -73,7 +73,7 @@ class Entry(TypedDict):
     name: str
     entrant: str
     version: int
-    status: Literal["queued", "active", "replaced", "unplayable"]
+    status: Literal["queued", "active", "replaced", "unplayable", "withdrawn"]
     created_at: str
     standing: Row | None
     error: str | None

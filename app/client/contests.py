@@ -84,6 +84,8 @@ class ContestHandle(Matches):
             entry = self._connection.wait(f"{path}/{entry['id']}", is_over, timeout)
         if entry["status"] == "unplayable":
             raise UnfinishedError(f"entry {entry['id']} could not be played: {entry['error']}")
+        if entry["status"] == "withdrawn":
+            raise UnfinishedError(f"the organiser withdrew entry {entry['id']}")
         return entry
 
     def entries(self, mine: bool = False) -> Iterator[Entry]:
@@ -95,11 +97,10 @@ class ContestHandle(Matches):
     def results(self, entry_id: int) -> Iterator[Encounter]:
         return self._connection.items(f"{self._path}/entries/{entry_id:d}/results")
 
-    def disqualify(self, entry_id: int, reason: str | None = None) -> Entry:
+    def disqualify(self, entry_id: int, reason: str | None = None, withdraw: bool = False) -> Entry:
         path = f"{self._path}/entries/{entry_id:d}/disqualify"
-        return cast(
-            Entry, self._connection.call("POST", path, {"reason": reason} if reason else {})
-        )
+        body = {"withdraw": withdraw} | ({"reason": reason} if reason else {})
+        return cast(Entry, self._connection.call("POST", path, body))
 
     def reinstate(self, entry_id: int) -> Entry:
         path = f"{self._path}/entries/{entry_id:d}/reinstate"

@@ -19,7 +19,7 @@ from app.schemas.results import History
 DEFAULT_QUOTA = 100
 
 ContestStatus = Literal["scheduled", "open", "closed", "finished"]
-EntryStatus = Literal["queued", "active", "replaced", "unplayable"]
+EntryStatus = Literal["queued", "active", "replaced", "unplayable", "withdrawn"]
 
 
 def _a_kind(name: str) -> str:
@@ -166,6 +166,9 @@ class Entry(Answer):
 
 class Disqualification(Model):
     reason: Annotated[Description, Field(min_length=1)] = "no reason was given"
+    withdraw: bool = False
+    """Also stop their entry from playing, at once: for one that holds up the contest. Once
+    reinstated, they have to submit again."""
 
 
 class Encounter(Answer):

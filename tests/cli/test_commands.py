@@ -74,12 +74,32 @@ def test_results(arena):
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("kept.csv", "kept")]
 
 
+def test_payoffs_outcomes_and_evolution(arena):
+    def row(name, *command):
+        lines = map(str.split, arena(*command).out.splitlines())
+        return next(cells[1:] for cells in lines if cells[:1] == [name] and cells[1][0].isdigit())
+
+    arena("run", "always-defect", "tit-for-tat", "--turns", 10)
+    assert row("tit-for-tat", "payoffs") == ["0.9000", "3.0000"]
+    assert arena("payoffs", "--top", 1, "--json").json["rows"] == ["always-defect"]
+    assert row("tit-for-tat", "outcomes")[0] == "0.1000"
+    shares = row("tit-for-tat", "evolution", "replicator", "--duration", 100)
+    assert (shares[0], shares[-1]) == ("0.5000", "1.0000")
+    neutral = ("evolution", "fixation", "--selection", 0, "--population", 4)
+    assert row("tit-for-tat", *neutral) == ["0.2500"] * 2
+    assert arena(*neutral, "--player", "tit-for-tat", "--json").json["names"] == ["tit-for-tat"]
+
+
 @pytest.mark.parametrize("name", ["[bold]x[/nope] :smile:", "=1+1 <script>", "a\x1b[2J\x9b\u202eb"])
 def test_a_name_stays_text(arena, name):
     player = file("odd.json", {"name": name, "definition": {"kind": "hedge"}})
     shown = [
         arena("run", player, "random", "--turns", 3, "--name", name).out,
         *(arena(*command).out for command in (["regret"], ["matches"], ["match", name, "random"])),
+        *(
+            arena(*command).out
+            for command in (["payoffs"], ["outcomes"], ["evolution", "fixation"])
+        ),
         arena("tournaments", "show").out,
         arena("run", f"{name}!", code=1).err,
     ]

@@ -2,22 +2,29 @@
 
 from contextlib import closing, suppress
 
-import numpy as np
-
 from app.engine.sandbox import budgets
 from app.engine.sandbox.compiler import compile_source
 from app.engine.sandbox.guest.protocol import FAILED_MARK, FIRST, OFFSET
 from app.engine.sandbox.records import Failure, GameView, TrapError
 from app.engine.sandbox.session import Entry, Session
+from app.engine.sandbox.trials import opponents
 
 
 def steps_in_a_match(source: str, game: GameView, turns: int, enough: float) -> int:
-    """Against a random opponent, up to the program's first failure or until it passes `enough`."""
-    compiled, steps = compile_source(source), 0
+    """The most against any opponent of the trials. Counting stops once it passes `enough`."""
+    compiled, most = compile_source(source), 0
     if isinstance(compiled, Failure):
-        return steps
-    their_moves = np.random.RandomState(0).randint(len(game.their_actions), size=turns).tolist()
-    session = Session(Entry(compiled, game), [0], budgets.MEMORY_LIMIT)
+        return most
+    entry = Entry(compiled, game)
+    for their_moves in opponents(game, turns).tolist():
+        if most <= enough:
+            most = max(most, _steps_against(entry, their_moves, enough))
+    return most
+
+
+def _steps_against(entry: Entry, their_moves: list[int], enough: float) -> int:
+    """Up to the program's first failure."""
+    session, steps = Session(entry, [0], budgets.MEMORY_LIMIT), 0
     with closing(session), suppress(TrapError):
         session.load()
         session.start()

@@ -1,6 +1,7 @@
 """The check that a submission gets at once."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from app.engine.sandbox.guest.protocol import FIRST, IDLE
 from app.engine.sandbox.program import Program
@@ -10,10 +11,10 @@ _TURNS = 30
 _CONSTANT_OPPONENTS = 3
 
 
-def check(source: str, game: GameView) -> Failure | None:
-    """The first failure in short matches against constant, cycling and random opponents."""
-    turns, choices = min(game.turns or _TURNS, _TURNS), len(game.their_actions)
-    opponents = np.array(
+def opponents(game: GameView, turns: int) -> NDArray[np.int64]:
+    """The moves of constant, cycling and random opponents, a row for each."""
+    choices = len(game.their_actions)
+    return np.array(
         [
             *(np.full(turns, action) for action in range(min(choices, _CONSTANT_OPPONENTS))),
             np.arange(turns) % choices,
@@ -21,12 +22,17 @@ def check(source: str, game: GameView) -> Failure | None:
         ],
         np.int64,
     )
-    with Program(source, game, seeds=range(len(opponents))) as program:
+
+
+def check(source: str, game: GameView) -> Failure | None:
+    """The first failure in a short match against each of the opponents."""
+    moves = opponents(game, min(game.turns or _TURNS, _TURNS))
+    with Program(source, game, seeds=range(len(moves))) as program:
         # Most faults show against anyone, and a runaway is dear to stop, so one match goes first.
-        first = np.arange(len(opponents)) == 0
+        first = np.arange(len(moves)) == 0
         for playing in (first, ~first):
-            mine = theirs = np.full(len(opponents), FIRST, np.int64)
-            for their_moves in opponents.T:
+            mine = theirs = np.full(len(moves), FIRST, np.int64)
+            for their_moves in moves.T:
                 mine, theirs = program.moves(np.where(playing, mine, IDLE), theirs), their_moves
                 if program.failures:
                     return program.failures[min(program.failures)]

@@ -1,4 +1,4 @@
-"""Shows entries, and gives the organiser's rulings on them."""
+"""Shows entries."""
 
 from collections import defaultdict
 from typing import Any
@@ -9,8 +9,7 @@ from sqlalchemy import Row, Select, select
 from app.errors import NotFoundError
 from app.schemas.contests import Entry, Lookalike, Lookalikes
 from app.services.access import Caller
-from app.services.contests import boards, ranking, records
-from app.services.contests.boards import Board
+from app.services.contests import boards, records
 from app.services.contests.records import Record
 from app.storage.contest_tables import contests, entries
 from app.storage.database import Database
@@ -94,34 +93,3 @@ def lookalikes(database: Database, contest: Record, viewer: Caller | None) -> li
             )
     largest_first = sorted(groups.values(), key=len, reverse=True)
     return [Lookalikes(entries=group) for group in largest_first if len(group) > 1]
-
-
-def rule(
-    database: Database, contest: Record, caller: Caller, entry_id: int, reason: str | None
-) -> Entry:
-    """Disqualify an entry's author for a reason, or with None reinstate them, and re-rank."""
-    contest.must_be_run_by(caller, "disqualify or reinstate")
-    entrant_id = find(database, contest, entry_id).entrant_id
-    while (before := boards.load(database, contest)).disqualified.get(entrant_id) != reason:
-        board = _reranked(database, contest, before, entrant_id, reason)
-        with database.write() as connection:
-            if records.lock(connection, contest.id).board_version == before.version and board:
-                boards.save(connection, contest.id, board)
-        contest = records.latest(database, contest.id)
-    return get(database, contest, caller, entry_id)
-
-
-def _reranked(
-    database: Database, contest: Record, before: Board, entrant_id: str, reason: str | None
-) -> Board | None:
-    """None if a newer board has taken away one of its rounds."""
-    disqualified = {who: why for who, why in before.disqualified.items() if who != entrant_id}
-    disqualified |= {entrant_id: reason} if reason else {}
-    try:
-        return ranking.following(
-            database, contest.id, before, before.seats, disqualified, before.final
-        )
-    except NotFoundError:
-        if records.latest(database, contest.id).board_version == before.version:
-            raise
-        return None

@@ -47,6 +47,8 @@ def submit(
     idempotency_key: str | None = None,
 ) -> int:
     """The entry's id. It is accepted at the moment it is stored, after its checks."""
+    # The request may have waited for its turn.
+    contest = records.latest(database, contest.id)
     rules, board = records.rules(database, contest.id), boards.load(database, contest)
     repeat = {
         "idempotency_key": idempotency_key or None,

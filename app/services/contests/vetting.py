@@ -74,7 +74,7 @@ def _probe_turns(rules: Rules) -> int:
 
 
 def _nanoseconds(blueprint: Blueprint, role: Role, rules: Rules, allowed: float) -> float:
-    """A program's cost cannot be told from its text, so it plays one match."""
+    """A program's cost cannot be told from its text, so it plays a few matches."""
     nanoseconds, turns = blueprint.nanoseconds, _probe_turns(rules)
     for _, source in blueprint.programs:
         try_out(source, role)

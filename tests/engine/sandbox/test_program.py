@@ -23,6 +23,11 @@ def instances(monkeypatch):
     return started
 
 
+def test_a_file_saved_on_windows_is_read_as_python_would():
+    source = "\ufeff" + TIT_FOR_TAT.replace("\n", "\r\n").replace("    ", "\t")
+    assert play(source, [[1, 0, 0]]) == [([0, 1, 0], None, "")]
+
+
 def test_matches_pause_and_end_independently():
     opponents = [moves[: 1 + match % 9] for match, moves in enumerate(random_opponents(140, 9))]
     results = play(TIT_FOR_TAT, opponents, pause=0.3)

@@ -1,0 +1,38 @@
+"""Entries that would hold up a contest."""
+
+import pytest
+
+from tests.contests import Contest, answer, constant, program
+from tests.servers import eventually
+
+# No opponent of the trials opens like this, so the program is accepted.
+OPENING = "DDDCCCDDDCCC"
+BAIT = {"kind": "cycle", "play": list(OPENING)}
+DAWDLER = program(f"if theirs[:12] == list({OPENING!r}):\n    sum(range(25_000))\nreturn 'C'")
+
+
+@pytest.mark.parametrize("order", [("slow", "bait"), ("bait", "slow")])
+def test_withdrawing_a_slow_entry_frees_the_contest(api, order):
+    contest = Contest(api, house=["random"], turns=2000, repetitions=20, work_limit=100)
+    definitions, (first, second) = {"slow": DAWDLER, "bait": BAIT}, order
+    contest.enter(first, definitions[first])
+    contest.entries[second] = answer(contest.submit(second, definitions[second], wait=1), 202)
+    assert contest.entries[second]["status"] == "queued"
+
+    path = f"/entries/{contest.entries['slow']['id']}/disqualify"
+    ruled = answer(contest.send("organiser", "POST", path, json={"withdraw": True}))
+    assert (ruled["status"], ruled["standing"]) == ("withdrawn", None)
+    eventually(lambda: contest.board().keys() == {"bait", "random"})
+    contest.rule("reinstate", "slow")
+    contest.assert_equals_a_fresh_run()
+    contest.enter("slow", constant("C"))
+    contest.close()
+    contest.assert_equals_a_fresh_run()
+    assert contest.send("organiser", "POST", path, json={"withdraw": True}).status_code == 409
+
+
+@pytest.mark.parametrize("action", "CD")
+def test_a_program_that_is_slow_against_a_constant_opponent_is_refused(sqlite_api, action):
+    contest = Contest(sqlite_api, work_limit=0.01)
+    slow = program(f"if theirs[-8:] == [{action!r}] * 8:\n    sum(range(50_000))\nreturn 'C'")
+    assert "too slow" in answer(contest.submit("ada", slow), 422)["detail"]
