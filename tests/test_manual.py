@@ -20,9 +20,6 @@ import pytest
 
 from tests.servers import ROOT, Process
 
-# These two depend on each other, so tests/api/test_contest_manuals.py runs them together.
-RUN_ELSEWHERE = {"entrants.md", "organisers.md"}
-
 PART = re.compile(
     r"<!-- setup:(?P<setup>.*?)-->"
     r"|(?:<!-- (?P<mark>not run|file): (?P<about>[^\n]+?) -->\s*?)?"
@@ -91,7 +88,7 @@ def run(text, folder, environment):
 PAGES = [
     page
     for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
-    if steps(page.read_text()) and page.name not in RUN_ELSEWHERE
+    if steps(page.read_text())
 ]
 
 
