@@ -1,4 +1,6 @@
-"""Entries that would hold up a contest."""
+"""Entries that would hold up a contest, or its readers."""
+
+from concurrent.futures import ThreadPoolExecutor, as_completed
 
 import pytest
 
@@ -36,3 +38,19 @@ def test_a_program_that_is_slow_against_a_constant_opponent_is_refused(sqlite_ap
     contest = Contest(sqlite_api, work_limit=0.01)
     slow = program(f"if theirs[-8:] == [{action!r}] * 8:\n    sum(range(50_000))\nreturn 'C'")
     assert "too slow" in answer(contest.submit("ada", slow), 422)["detail"]
+
+
+def test_the_leaderboard_is_read_while_endless_loops_wait_their_turn(sqlite_api):
+    contest, count = Contest(sqlite_api, house=["random"]), 50
+    contest.key("ada")
+
+    def send(number):
+        body = {"name": "ada", "definition": program(f"while True: x = {number}")}
+        return contest.send("ada", "POST", ("/practice", "/entries")[number % 2], json=body)
+
+    with ThreadPoolExecutor(count) as pool:
+        sent = [pool.submit(send, number) for number in range(count)]
+        next(as_completed(sent))
+        assert "random" in contest.board()
+        assert sum(each.done() for each in sent) < count / 2
+    assert all("step limit" in answer(each.result(), 422)["detail"] for each in sent)

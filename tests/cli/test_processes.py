@@ -11,7 +11,8 @@ import sys
 import pytest
 
 from app.client import Client
-from tests.servers import ADMIN_KEY, ROOT, Process, eventually
+from tests.listening import Listening
+from tests.servers import ADMIN_KEY, ROOT, eventually
 
 
 @pytest.fixture
@@ -74,7 +75,7 @@ def test_results_outlast_the_server_that_a_command_starts(start, tmp_path):
 
 
 def test_a_server_on_another_port_is_found_and_keeps_its_key_to_itself(start, tmp_path):
-    with Process(tmp_path, admin_key=None) as server:
+    with Listening(tmp_path, admin_key=None) as server:
         out, err = finish(start("keys", "whoami", "--json"))
         assert (json.loads(out)["role"], err) == ("admin", "")
     log = server.log.read_text()

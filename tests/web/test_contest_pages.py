@@ -6,8 +6,8 @@ from app.catalogue.games import GAMES
 from app.engine.kinds import Named
 from app.web.submitting import starters
 from tests.contests import Contest, answer, bearer, constant, program
+from tests.listening import Listening
 from tests.pages import HOSTILE, crawl, read
-from tests.servers import Process
 
 SECRET = "swordfish"
 
@@ -74,7 +74,7 @@ def test_the_cookie_reads_and_does_nothing_else(server, api):
 
 
 def test_a_private_server_asks_for_a_key(tmp_path):
-    with Process(tmp_path, private=1, workers=0) as server, server.api() as api:
+    with Listening(tmp_path, private=1, workers=0) as server, server.api() as api:
         root = Contest(api).path.removeprefix("/v1")
         with server.api(key=None) as stranger:
             for address in ("/", root, "/strategies", "/kinds"):

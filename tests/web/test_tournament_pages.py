@@ -99,6 +99,13 @@ def test_a_cancelled_tournament_says_so(sqlite_api):
     path = sqlite_api.queue(["random", "sea"], turns=10**8, repetitions=1)
     page = path.removeprefix("/v1")
     assert "The results appear here" in read(sqlite_api, page).text
+    assert "Cancel the tournament" in read(sqlite_api, page).text
+    other = {
+        "Authorization": "Bearer " + sqlite_api.post("/v1/keys", json={"name": "x"}).json()["key"]
+    }
+    seen_by_another = sqlite_api.get(page, headers=other).text
+    assert "Sign out" in seen_by_another
+    assert "Cancel the tournament" not in seen_by_another
     sqlite_api.post(f"{path}/cancel")
     assert "Cancelled" in read(sqlite_api, page).text
     assert "'cancelled'" in read(sqlite_api, f"{page}/matches/0", 409).text
