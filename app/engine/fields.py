@@ -106,6 +106,7 @@ WHOLE = BeforeValidator(_not_a_lookalike)
 Turns = Annotated[int, Field(ge=1, le=limits.TURNS.most), WHOLE]
 
 Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_LENGTH.most)]
+NodeName = Annotated[Name, Field(coerce_numbers_to_str=True)]
 ActionName = Annotated[Name, AfterValidator(_fit_for_an_action)]
 DISTINCT = AfterValidator(_distinct)
 

@@ -15,7 +15,7 @@ from app.analysis.standings import rank
 from app.engine.play import Play
 from app.engine.readiness import engine_of
 from app.engine.tiling import Tile
-from app.services.tournaments import end
+from app.services.queueing import end
 from app.services.upgrades import start_over
 from app.storage import blobs, documents, queue
 from app.storage.database import Database, signal

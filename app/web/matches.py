@@ -42,7 +42,7 @@ def match_page(visit: Visiting, stored: Finished, match_id: int, start: Start = 
     history = matches.history(stored, match_id, start, TURNS_A_PAGE)
     player, opponent = match.players
     layout, seats = stored.layout, matches.seats_of(stored.layout, match_id)
-    benches = [layout.benches[layout.seats_of(side)].get(seats[side]) for side in (0, 1)]
+    benches = [layout.bench(seats[side], side) for side in (0, 1)]
     pairing = url("tournaments", stored.id, "pairing", player=player, opponent=opponent)
     return visit.page(
         "match",

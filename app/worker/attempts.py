@@ -7,7 +7,7 @@ import threading
 from sqlalchemy import select, update
 
 from app.services.batches import AbandonedError, Attempt
-from app.services.tournaments import end
+from app.services.queueing import end
 from app.storage.database import OUTAGES, Database
 from app.storage.tables import batches
 

@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 
 from app.schemas.contests import NewContest, NewEntry
 from app.schemas.keys import NewKey
-from app.services import keys, tournaments
+from app.services import keys
 from app.services.access import ADMIN, Caller
 from app.services.contests import boards, entries, lifecycle, records, steward, submissions
 from app.storage import contest_tables, tables
@@ -103,7 +103,7 @@ def test_rounds_that_fail_neither_hang_the_contest_nor_lose_entries(database):
         steward.advance(database, contest.id)
         if round_id := records.latest(database, contest.id).round_id:
             with database.write() as connection:
-                tournaments.end(database, connection, round_id, "failed", "out of disk")
+                queueing.end(database, connection, round_id, "failed", "out of disk")
 
     contest = records.latest(database, contest.id)
     first, second = entries.listed(database, contest, ADMIN, False, 0, 10)

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from app import limits
 from app.engine.blueprint import Blueprint, Strategy
 from app.engine.compiler import Kernel
-from app.engine.fields import WHOLE, Name, repeated
+from app.engine.fields import WHOLE, NodeName, repeated
 from app.engine.games.shortest_path import ShortestPath
 from app.engine.role import Role
 from app.engine.seat import Seat, State
@@ -37,9 +37,9 @@ class Path(Strategy):
         None
     )
     """Places in the game's `edges`, counted from 0, in order from the source to the target."""
-    nodes: Annotated[list[Name], Field(min_length=2, max_length=limits.EDGES.most + 1)] | None = (
-        None
-    )
+    nodes: (
+        Annotated[list[NodeName], Field(min_length=2, max_length=limits.EDGES.most + 1)] | None
+    ) = None
     """From the source to the target, both included."""
 
     @model_validator(mode="after")

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from app import limits
-from app.engine.fields import Name, Number
+from app.engine.fields import NodeName, Number
 from app.engine.games.cost_game import CostGame
 from app.engine.games.dijkstra import Graph, new_graph
 from app.engine.games.problem import Problem, new_problem
@@ -15,7 +15,7 @@ from app.engine.games.routes import shortest_paths, useful_edges
 from app.engine.structs import Floats
 from app.errors import InvalidError
 
-Edge = Annotated[list[Name], Field(min_length=2, max_length=2)]
+Edge = Annotated[list[NodeName], Field(min_length=2, max_length=2)]
 
 
 class ShortestPath(CostGame):
@@ -24,9 +24,9 @@ class ShortestPath(CostGame):
     kind: Literal["shortest_path"] = "shortest_path"
     edges: Annotated[list[Edge], Field(min_length=1, max_length=limits.EDGES.most)]
     """Each from one node to another. A cost vector has an entry per edge, in this order."""
-    source: Name
-    target: Name
-    terminals: list[Name] = Field(default_factory=list)
+    source: NodeName
+    target: NodeName
+    terminals: list[NodeName] = Field(default_factory=list)
     """Nodes that may only start or end a path."""
     lengths: list[Number] | None = None
     """Each edge's usual cost. It ranks the k shortest paths, and opponents start from it."""

@@ -18,8 +18,7 @@ from app.engine.tiling import tiles
 from app.errors import ConflictError, ForbiddenError, InvalidError, at
 from app.schemas.contests import Contest, NewContest, Row, Terms
 from app.schemas.keys import IssuedKey, Joining
-from app.services import keys, references
-from app.services import tournaments as tournament_service
+from app.services import keys, queueing, references
 from app.services.access import Caller, digest
 from app.services.contests import boards, records, submissions, vetting
 from app.services.contests.boards import Board, Seat
@@ -178,7 +177,7 @@ def remove(database: Database, contest: Record, caller: Caller) -> None:
     with database.write() as connection:
         connection.execute(select(contests.c.id).filter_by(id=contest.id).with_for_update())
         if round_id := records.lock(connection, contest.id).round_id:
-            tournament_service.end(database, connection, round_id, "cancelled")
+            queueing.end(database, connection, round_id, "cancelled")
         connection.execute(delete(tournaments).filter_by(contest_id=contest.id))
         connection.execute(delete(contests).filter_by(id=contest.id))
         signal(connection, contest.id)

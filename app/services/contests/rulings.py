@@ -4,7 +4,7 @@ from sqlalchemy import Connection, update
 
 from app.errors import ConflictError, NotFoundError
 from app.schemas.contests import Entry
-from app.services import tournaments
+from app.services import queueing
 from app.services.access import Caller
 from app.services.contests import boards, entries, ranking, records
 from app.services.contests.boards import Board
@@ -47,7 +47,7 @@ def _withdraw(database: Database, connection: Connection, contest: Record, entra
     theirs = update(table).filter_by(contest_id=contest.id, entrant_id=entrant_id)
     standing = theirs.where(table.c.status.in_(("queued", "active")))
     if connection.execute(standing.values(status="withdrawn")).rowcount and contest.round_id:
-        tournaments.end(database, connection, contest.round_id, "cancelled")
+        queueing.end(database, connection, contest.round_id, "cancelled")
         records.change(connection, contest.id, round_id=None)
 
 

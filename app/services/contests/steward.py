@@ -11,7 +11,7 @@ import numpy as np
 from sqlalchemy import ColumnElement, Connection, delete, exists, or_, select, update
 from sqlalchemy.exc import SQLAlchemyError
 
-from app.services import tournaments as tournament_service
+from app.services import queueing
 from app.services.contests import boards, ranking, records
 from app.services.contests.boards import Board, Seat
 from app.services.contests.records import Record
@@ -115,13 +115,13 @@ class _Step:
         with self.database.write() as connection:
             if self._still_holds(connection):
                 queue.lock_owner(connection, contest.owner_id)
-                tournament_service.enqueue(
+                queueing.enqueue(
                     self.database, connection, planned, contest.owner_id, contest_id=contest.id
                 )
                 phase = "final" if self.final else "live"
                 records.change(connection, contest.id, round_id=planned.id, phase=phase)
 
-    def _plan(self, roster: list[Seat]) -> tournament_service.Plan:
+    def _plan(self, roster: list[Seat]) -> queueing.Plan:
         database, contest = self.database, self.contest
         rules = records.rules(database, contest.id)
         setup = rules.setup(
@@ -129,7 +129,7 @@ class _Step:
             contest.final_seed if self.final else contest.seed,
             newcomers=[seat.name for seat in self.newcomers],
         )
-        planned = tournament_service.plan(setup, rules.game_name)
+        planned = queueing.plan(setup, rules.game_name)
         ids = np.array([seat.id for seat in roster])
         planned.documents["roster"] = blobs.encode(self.newcomers, {"ids": ids})
         return planned

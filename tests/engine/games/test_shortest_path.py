@@ -127,3 +127,9 @@ def test_the_defaults_find_a_good_route_through_chicago(leader):
 def test_a_faulty_graph_is_refused(change, message):
     with pytest.raises(ValidationError, match=message):
         ShortestPath(**DIAMOND | change)
+
+
+def test_nodes_may_be_numbers():
+    game = {"kind": "shortest_path", "edges": [[0, 1], [1, "2"], [0, 2]], "source": 0, "target": 2}
+    duel = Duel({"kind": "path", "nodes": [0, 1, 2]}, {"kind": "random_costs"}, game, turns=1)
+    assert duel.stretch().paths == [[0, 1]]
