@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 
 from app.schemas.contests import NewContest, NewEntry
 from app.schemas.keys import NewKey
-from app.services import keys
+from app.services import keys, queueing
 from app.services.access import ADMIN, Caller
 from app.services.contests import boards, entries, lifecycle, records, steward, submissions
 from app.storage import contest_tables, tables
