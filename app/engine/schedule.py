@@ -1,9 +1,7 @@
 """A setup, checked and made ready to play: who sits where, who meets whom, and for how long."""
 
 import math
-import os
-from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,16 +52,11 @@ class Schedule:
         return 20 * sum(side.role.built.bytes for side in set(self.sides)) + 2 * self.meets.size
 
     def try_out_programs(self) -> None:
-        def try_out_entrant(side: Side, number: int) -> None:
-            with at(*self.entrants[number].place, "definition"):
-                for _, source in side.blueprints[number].programs:
-                    try_out(source, side.role)
-
-        # The sandbox releases the GIL.
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            for side in dict.fromkeys(self.sides):
-                numbers = np.flatnonzero(side.has_programs[: len(self.entrants)]).tolist()
-                list(pool.map(partial(try_out_entrant, side), numbers))
+        for side in dict.fromkeys(self.sides):
+            for number in np.flatnonzero(side.has_programs[: len(self.entrants)]).tolist():
+                with at(*self.entrants[number].place, "definition"):
+                    for _, source in side.blueprints[number].programs:
+                        try_out(source, side.role)
 
     def _lay_out(self) -> Layout:
         setup, (rows, columns) = self.setup, self.sides
