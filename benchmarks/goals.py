@@ -49,7 +49,7 @@ def run(bench):
 
     rules = inputs.counting_rules(60)
     theirs = bench.peer("axelrod_programs", rules=rules)
-    for repetitions in (1, 5):
+    for repetitions in (1, 10):
         runs = (inputs.programs(rules) for _ in range(3))
         ours = median(
             bench.rate(programs, 1, noise=0.05, repetitions=repetitions) for programs in runs

@@ -1,11 +1,27 @@
 """Starting, stopping, idling, sharing and memory."""
 
 import time
+from collections import deque
+from unittest import mock
 
+from app.engine.loop import advance
+from app.engine.play import Play
+from app.engine.tiling import tiles
 from benchmarks.bench import cpu_seconds, duration, peak_megabytes, seconds, show
 from benchmarks.shapes import CLASSICS
+from tests.playing import schedule_of
 
 HEADER = ("What", "Figure")
+
+
+def kernel_seconds(players, **conditions):
+    """The same play in this process, with a stopwatch on the match loop alone."""
+    schedule, taken = schedule_of(players, **conditions), []
+    advance.load()
+    with mock.patch("app.engine.play.advance", lambda run: taken.append(seconds(advance, 1, run))):
+        for tile in tiles(schedule):
+            deque(Play(schedule, tile).chunks(), maxlen=0)
+    return sum(taken)
 
 
 def run(bench):
@@ -20,8 +36,12 @@ def run(bench):
 
     players = inputs.automata(100)
     for repetitions in (10, 1000):
+        before = cpu_seconds(server)
         taken, turns = bench.play(players, noise=0.05, repetitions=repetitions)
         show(f"{turns:,} turns", f"{duration(taken)}, peak {peak_megabytes(server):.0f} MB")
+    used = cpu_seconds(server) - before
+    share = kernel_seconds(players, noise=0.05, repetitions=1000) / used
+    show("The kernels' share of the server's CPU time in that", f"{share:.0%}")
     taken, turns = bench.play(inputs.automata(2000), noise=0.05, repetitions=5)
     show(
         f"2,000 entrants, {turns:,} turns",

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 
 from benchmarks.bench import cpu_seconds, show
 from tests.faults import metric, tampered
+from tests.playing import named
 from tests.servers import eventually
 
 HEADER = ("What", "Figure")
@@ -19,15 +20,23 @@ def run(bench):
     bench.server.stop()
     bench.server.environment["ARENA_WORKERS"] = "0"
     bench.server.start()
-    players, rates = bench.inputs.automata(100), []
+    players = bench.inputs.automata(100)
+    learners = [named(f"{n}", "hedge", experts=players[n : n + 8]) for n in range(10)]
+    work = {
+        "Automata": {"players": players, "repetitions": 1000},
+        "Learners": {"players": learners, "turns": 10_000, "repetitions": 150, "regret": False},
+    }
+    rates = {name: [] for name in work}
     with ExitStack() as stack:
         for count, core in enumerate(sorted(os.sched_getaffinity(0))[:2], start=1):
             prefix = sys.executable, "-c", ON_ONE_CORE.format(core)
             worker = stack.enter_context(bench.new_process("worker", prefix))
             eventually(lambda count=count: metric(bench.api, "arena_workers") == count)
-            rates.append(bench.rate(players, noise=0.05, repetitions=1000))
-        show("One worker on one core", f"{rates[0] / 1e6:.0f} M turns a second")
-        show("Two, on a core each", f"{rates[1] / 1e6:.0f} M, or {rates[1] / rates[0]:.2f}×")
+            for name, tournament in work.items():
+                rates[name].append(bench.rate(noise=0.05, **tournament))
+        for name, (one, two) in rates.items():
+            figures = f"{one / 1e6:.3g} M and {two / 1e6:.3g} M turns a second: {two / one:.2f}×"
+            show(f"{name}, on one and on two one-core workers", figures)
 
         bench.server.stop()
         tampered(bench.server, TINY_TILES).start()

@@ -161,10 +161,12 @@ class Postgres:
             connection.execute(f"CREATE DATABASE {name}")
         return f"{server}/{name}"
 
-    def __enter__(self):
+    def start(self):
         self.run("initdb", "-D", "data", "-U", "arena", "-A", "trust", "-E", "UTF8", "--no-sync")
         self.control("start")
         return self
+
+    __enter__ = start
 
     def __exit__(self, *_):
         self.control("stop", "-m", "immediate")
