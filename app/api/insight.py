@@ -2,7 +2,6 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from app import limits
 from app.analysis.curves import Spacing
 from app.api.dependencies import Finished
 from app.api.paging import Limit, Start, link
@@ -17,7 +16,7 @@ router = APIRouter(prefix="/tournaments/{id}", tags=["results"])
 Entrant = Annotated[str, Query(max_length=200)]
 Players = Annotated[
     list[str] | None,
-    Query(max_length=limits.ENTRANTS.most, description="Only these, in this order."),
+    Query(max_length=100, description="Only these, in this order. For more, use `top`."),
 ]
 Top = Annotated[int | None, Query(ge=1, description="Only the leaders, in their order.")]
 
