@@ -54,7 +54,9 @@ class Database:
 
     def read(self) -> Connection:
         """A connection on which each statement sees the latest commit."""
-        return self.engine.connect()
+        # Without BEGIN and ROLLBACK, a read on Postgres takes half the round trips.
+        options: dict[str, Any] = {} if self.is_sqlite else {"isolation_level": "AUTOCOMMIT"}
+        return self.engine.connect().execution_options(**options)
 
     @contextmanager
     def write(self) -> Iterator[Connection]:

@@ -2,11 +2,13 @@
 
 import ctypes
 import logging
+import os
 import platform
 import secrets
 import socket
+import sys
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 
@@ -32,6 +34,14 @@ def _give_back_memory() -> None:
     """glibc keeps each thread's freed arrays for that thread, so memory would only ever grow."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)
+
+
+def _yield_to_requests() -> None:
+    """Lower this thread's priority. Only on Linux does a thread have its own."""
+    if sys.platform == "linux":
+        niceness = os.getpriority(os.PRIO_PROCESS, os.getpid()) + 5
+        with suppress(PermissionError):
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), niceness)
 
 
 class Worker:
@@ -115,6 +125,7 @@ class Worker:
 
         @DBOS.step()
         def attempt(tournament_id: str, number: int) -> None:
+            _yield_to_requests()
             running.add(DBOS.workflow_id)
             try:
                 attempts.run(self.database, tournament_id, number, self.stopping)
