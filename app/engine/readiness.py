@@ -49,4 +49,4 @@ def engines() -> tuple[str, str]:
 
 def engine_of(schedule: Schedule) -> str:
     """Equal in two processes when they would play this schedule alike."""
-    return engines()[any(side.has_programs.any() for side in schedule.sides)]
+    return engines()[schedule.has_programs]

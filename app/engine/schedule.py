@@ -51,6 +51,10 @@ class Schedule:
         """Roughly what it holds in memory. A definition is many times the size of its tables."""
         return 20 * sum(side.role.built.bytes for side in set(self.sides)) + 2 * self.meets.size
 
+    @property
+    def has_programs(self) -> bool:
+        return any(side.has_programs.any() for side in self.sides)
+
     def try_out_programs(self) -> None:
         for side in dict.fromkeys(self.sides):
             for number in np.flatnonzero(side.has_programs[: len(self.entrants)]).tolist():

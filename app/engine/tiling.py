@@ -69,8 +69,7 @@ class _Tiler:
             np.add(self.seconds, fixed[numbers], out=self.seconds, where=schedule.meets)
         self.seconds *= 1e-9
         self.total = float(self.seconds.sum())
-        has_programs = any(side.has_programs.any() for side in schedule.sides)
-        wanted, most = WITH_PROGRAMS if has_programs else (TILES_WANTED, MOST_SECONDS)
+        wanted, most = WITH_PROGRAMS if schedule.has_programs else (TILES_WANTED, MOST_SECONDS)
         self.target = min(max(self.total / wanted, LEAST_SECONDS), most)
 
     def _ledger_words(self, side: int) -> Ints:
