@@ -24,15 +24,19 @@ def named(name, kind, **fields):
     return {"name": name, "definition": {"kind": kind, **fields}}
 
 
-def built_in(name):
-    found = catalogue.find(name)
-    return found and Named(name=found.name, definition=found.definition)
+class BuiltInNames:
+    def find(self, name):
+        found = catalogue.find(name)
+        return found and (Named(name=found.name, definition=found.definition), self)
+
+    def why_missing(self, name):
+        return f"there is no strategy {name!r}"
 
 
 def schedule_of(players, opponents=None, game="prisoners-dilemma", **conditions):
     def roster(references):
         references = TypeAdapter(list[Reference]).validate_python(references)
-        return Resolver(built_in, lambda name: "").roster(references)
+        return Resolver(BuiltInNames()).roster(references)
 
     game = GAMES[game].definition if isinstance(game, str) else game
     rosters = {"players": roster(players), "opponents": opponents and roster(opponents)}

@@ -1,6 +1,6 @@
 from fastapi import APIRouter, Response
 
-from app.api.dependencies import Db
+from app.api.dependencies import Db, Reader
 from app.api.slow_work import ANALYSES, ONE_EXACT_ANALYSIS
 from app.schemas.analyses import BestResponse, BestResponseQuestion, LongRun, LongRunQuestion
 from app.services import analyses
@@ -9,14 +9,16 @@ router = APIRouter(prefix="/analyses", tags=["analyses"])
 
 
 @router.post("/long-run", response_model=LongRun)
-async def analyse_long_run(database: Db, question: LongRunQuestion) -> Response:
+async def analyse_long_run(database: Db, viewer: Reader, question: LongRunQuestion) -> Response:
     """What two automata earn per turn in the limit. It stores nothing, and needs no key."""
     async with ONE_EXACT_ANALYSIS:
-        return await ANALYSES.answer(analyses.long_run, database, question)
+        return await ANALYSES.answer(analyses.long_run, database, viewer, question)
 
 
 @router.post("/best-response", response_model=BestResponse)
-async def analyse_best_response(database: Db, question: BestResponseQuestion) -> Response:
+async def analyse_best_response(
+    database: Db, viewer: Reader, question: BestResponseQuestion
+) -> Response:
     """The most that can be expected against an automaton. It stores nothing, and needs no key."""
     async with ONE_EXACT_ANALYSIS:
-        return await ANALYSES.answer(analyses.best_response, database, question)
+        return await ANALYSES.answer(analyses.best_response, database, viewer, question)

@@ -5,7 +5,7 @@ from fastapi import APIRouter, Depends, Response
 from fastapi.concurrency import run_in_threadpool
 
 from app.api import following
-from app.api.dependencies import Db, PathText, Reader, Writer
+from app.api.dependencies import Db, Mine, PathText, Reader, Writer
 from app.api.keys import CSV, csv_file
 from app.api.paging import Window
 from app.api.waiting import Wait
@@ -19,11 +19,17 @@ router = APIRouter(prefix="/contests", tags=["contests"])
 joining = APIRouter(prefix="/contests", tags=["contests"])
 
 
-def _found(database: Db, name: PathText) -> Record:
+def _found(database: Db, viewer: Reader, name: PathText) -> Record:
+    return records.find_visible(database, viewer, name)
+
+
+def _named(database: Db, name: PathText) -> Record:
     return records.find(database, name)
 
 
 Found = Annotated[Record, Depends(_found)]
+# For the ways in, which tell an outsider why they may not enter.
+Entered = Annotated[Record, Depends(_named)]
 
 
 def address(contest_name: str) -> str:
@@ -38,9 +44,11 @@ def create_contest(response: Response, database: Db, caller: Writer, body: NewCo
 
 
 @router.get("")
-def list_contests(database: Db, viewer: Reader, window: Window) -> Page[Contest]:
-    """Newest first."""
-    return window.page(lifecycle.recent(database, viewer, *window.bounds))
+def list_contests(
+    database: Db, viewer: Reader, window: Window, mine: Mine = False
+) -> Page[Contest]:
+    """Those that you may see, newest first."""
+    return window.page(lifecycle.recent(database, viewer, *window.bounds, mine=mine))
 
 
 @router.get("/{name}")
@@ -82,6 +90,6 @@ def download_grades(database: Db, caller: Writer, contest: Found) -> Response:
 
 
 @joining.post("/{name}/join", status_code=201)
-def join_contest(database: Db, contest: Found, body: Joining) -> IssuedKey:
+def join_contest(database: Db, contest: Entered, body: Joining) -> IssuedKey:
     """Gives an entrant's key for the join code. It needs no key."""
     return lifecycle.join(database, contest, body)

@@ -5,13 +5,18 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Request, Response
 
-from app.api.dependencies import Db, PathText, Writer
+from app.api.dependencies import Db, PathText, Reader, Writer
 from app.api.paging import Window
-from app.errors import InvalidError
-from app.schemas.common import STORABLE, Page
+from app.schemas.common import STORABLE, Page, Publication
 from app.schemas.definitions import Stored
-from app.services import definitions
+from app.services import definitions, storing
 from app.services.built_ins import Collection
+
+Version = Annotated[int | None, Query(ge=1, lt=2**31)]
+Owner = Annotated[
+    Annotated[str, STORABLE] | None,
+    Query(max_length=200, description="An `owner_id`, where several owners use the name."),
+]
 
 
 def router_for(collection: Collection, plural: str) -> APIRouter:
@@ -20,23 +25,31 @@ def router_for(collection: Collection, plural: str) -> APIRouter:
     @router.get("", name=f"list_{plural}")
     def search(
         database: Db,
+        viewer: Reader,
         window: Window,
         q: Annotated[str, Query(max_length=200, description="Text to look for."), STORABLE] = "",
     ) -> Page[Stored]:
-        """The stored ones by name, and then the built-in ones."""
-        return window.page(definitions.search(database, collection, q, *window.bounds))
+        """Your own and the public ones by name, and then the built-in ones."""
+        return window.page(definitions.search(database, viewer, collection, q, *window.bounds))
 
     @router.get("/{name}", name=f"read_{collection}")
     def read(
-        database: Db, name: PathText, version: Annotated[int | None, Query(ge=1, lt=2**31)] = None
+        database: Db, viewer: Reader, name: PathText, version: Version = None, owner: Owner = None
     ) -> Stored:
         """The latest version, unless another is asked for."""
-        return definitions.get(database, collection, name, version)
+        return definitions.get(database, viewer, collection, name, version, owner)
+
+    @router.patch("/{name}", name=f"publish_{collection}")
+    def publish(
+        database: Db, caller: Writer, name: PathText, body: Publication, owner: Owner = None
+    ) -> Stored:
+        """Makes every version public, or private again. Only organisers and admins publish."""
+        return storing.publish(database, caller, collection, name, owner, body.public)
 
     @router.delete("/{name}", name=f"delete_{collection}", status_code=204)
-    def remove(database: Db, caller: Writer, name: PathText) -> None:
+    def remove(database: Db, caller: Writer, name: PathText, owner: Owner = None) -> None:
         """Deletes every version. Tournaments keep their own copies."""
-        definitions.remove(database, caller, collection, name)
+        storing.remove(database, caller, collection, name, owner)
 
     return router
 
@@ -44,8 +57,3 @@ def router_for(collection: Collection, plural: str) -> APIRouter:
 def created(request: Request, response: Response, stored: Stored) -> Stored:
     response.headers["Location"] = f"{request.url.path}/{quote(stored.name, safe='')}"
     return stored
-
-
-def check_same_name(name: str, in_body: str | None) -> None:
-    if in_body not in (None, name):
-        raise InvalidError(f"a new version keeps the name {name!r}", "name")

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from fastapi import Depends, Header, Path, Request
+from fastapi import Depends, Header, Path, Query, Request
 from fastapi.concurrency import run_in_threadpool
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi.security import HTTPBearer
 
 from app.api import rates
 from app.errors import UnauthorizedError
@@ -25,17 +25,20 @@ async def _database(request: Request) -> Database:
 Db = Annotated[Database, Depends(_database)]
 
 
-async def _caller(
-    request: Request,
-    database: Db,
-    credentials: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
-) -> Caller | None:
-    caller, admin_key = None, request.app.state.admin_key
+async def caller_now(request: Request) -> Caller | None:
+    """A stream asks again, since a key may be revoked while it is open."""
+    database, admin_key = request.app.state.database, request.app.state.admin_key
+    if credentials := await _bearer(request):
+        return await run_in_threadpool(identify, database, admin_key, credentials.credentials)
+    if request.method == "GET" and (shown := request.cookies.get(passes.COOKIE)):
+        return await run_in_threadpool(passes.holder, database, admin_key, shown)
+    return None
+
+
+async def _caller(request: Request, _: Annotated[object, Depends(_bearer)]) -> Caller | None:
+    caller = None
     try:
-        if credentials:
-            caller = await run_in_threadpool(identify, database, admin_key, credentials.credentials)
-        elif request.method == "GET" and (shown := request.cookies.get(passes.COOKIE)):
-            caller = await run_in_threadpool(passes.holder, database, admin_key, shown)
+        caller = await caller_now(request)
     finally:
         rates.count(request, caller)
     return caller
@@ -56,14 +59,15 @@ async def reader(
 Writer = Annotated[Caller, Depends(_writer)]
 Reader = Annotated[Caller | None, Depends(reader)]
 PathText = Annotated[str, Path(max_length=200), STORABLE]
+Mine = Annotated[bool, Query(description="Only the caller's own.")]
 IdempotencyKey = Annotated[
     Annotated[str, STORABLE] | None,
     Header(max_length=200, description="Repeating a request with the same one queues nothing new."),
 ]
 
 
-def _finished(database: Db, id: PathText) -> Results:
-    return results.of(database, id)
+def _finished(database: Db, viewer: Reader, id: PathText) -> Results:
+    return results.of(database, viewer, id)
 
 
 Finished = Annotated[Results, Depends(_finished)]

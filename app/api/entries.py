@@ -1,11 +1,11 @@
 from typing import Annotated
 
 from anyio import CapacityLimiter, to_thread
-from fastapi import APIRouter, Path, Query, Response
+from fastapi import APIRouter, Path, Response
 
 from app.api import following
-from app.api.contests import Found, address
-from app.api.dependencies import Db, IdempotencyKey, Reader, Writer
+from app.api.contests import Entered, Found, address
+from app.api.dependencies import Db, IdempotencyKey, Mine, Reader, Writer
 from app.api.paging import Window
 from app.api.slow_work import Lane
 from app.api.waiting import Wait
@@ -30,7 +30,7 @@ PRACTICE, SUBMISSIONS = Lane(2), CapacityLimiter(2)
 
 
 @router.post("/practice", response_model=Practice)
-async def practise(database: Db, caller: Writer, contest: Found, body: NewPractice) -> Response:
+async def practise(database: Db, caller: Writer, contest: Entered, body: NewPractice) -> Response:
     """Plays against the house at once. It stores nothing and costs no quota."""
     return await PRACTICE.answer(practice.play, database, contest, caller, body)
 
@@ -40,7 +40,7 @@ async def submit_entry(
     response: Response,
     database: Db,
     caller: Writer,
-    contest: Found,
+    contest: Entered,
     body: NewEntry,
     wait: Wait,
     idempotency_key: IdempotencyKey = None,
@@ -59,9 +59,9 @@ def list_entries(
     viewer: Reader,
     contest: Found,
     window: Window,
-    mine: Annotated[bool, Query(description="Only the caller's own versions.")] = False,
+    mine: Mine = False,
 ) -> Page[Entry]:
-    """Every version, oldest first."""
+    """Your own versions, oldest first. The staff get everyone's."""
     return window.page(entries.listed(database, contest, viewer, mine, *window.bounds))
 
 

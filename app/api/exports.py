@@ -1,12 +1,12 @@
-from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
 from fastapi.responses import PlainTextResponse, StreamingResponse
 
-from app.api.dependencies import Db, Finished, PathText
+from app.api.definitions import Owner, Version
+from app.api.dependencies import Db, Finished, PathText, Reader
 from app.api.slow_work import FILES
-from app.services import exports, files
+from app.services import definitions, exports, files
 
 router = APIRouter(tags=["exports"])
 
@@ -45,15 +45,15 @@ def export_histories(stored: Finished) -> Response:
 
 
 @router.get("/tournaments/{id}/manifest", responses={200: A_REQUEST})
-async def export_manifest(database: Db, id: PathText) -> Response:
+async def export_manifest(database: Db, viewer: Reader, id: PathText) -> Response:
     """A body for `POST /v1/tournaments` that plays it again exactly, whatever its status."""
-    return await FILES.answer(exports.manifest, database, id)
+    return await FILES.answer(exports.manifest, database, viewer, id)
 
 
 @router.get("/games/{name}/nfg", response_class=PlainTextResponse)
 def export_nfg(
-    database: Db, name: PathText, version: Annotated[int | None, Query(ge=1, lt=2**31)] = None
+    database: Db, viewer: Reader, name: PathText, version: Version = None, owner: Owner = None
 ) -> Response:
     """A matrix game, for Gambit."""
-    text = files.to_nfg(database, name, version)
+    text = files.to_nfg(definitions.get(database, viewer, "game", name, version, owner))
     return PlainTextResponse(text, headers=_saved_as(f"{name}.nfg"))

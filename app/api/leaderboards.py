@@ -3,18 +3,22 @@ from contextlib import aclosing
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from app import limits
 from app.api import following
 from app.api.contests import Found
-from app.api.dependencies import Db, Reader
+from app.api.dependencies import Db, Reader, caller_now, reader
 from app.api.paging import Limit, Start, Window, link
 from app.api.results import EntrantName, HistoryLimit, history_page
+from app.errors import NotFoundError, UnauthorizedError
 from app.schemas.common import Page
 from app.schemas.contests import Leaderboard
 from app.schemas.results import History, Match
-from app.services.contests import boards, meetings
+from app.services.contests import boards, meetings, records
+from app.services.contests.records import Record
+from app.storage.database import Database
 
 router = APIRouter(prefix="/contests/{name}", tags=["leaderboards"])
 
@@ -40,15 +44,28 @@ def read_leaderboard(
     return Response(page, media_type="application/json")
 
 
+async def _is_visible(request: Request, database: Database, contest: Record) -> bool:
+    """Its class may have changed since a stream began, or the key been revoked."""
+    try:
+        viewer = await reader(request, await caller_now(request))
+        await run_in_threadpool(records.find_visible, database, viewer, contest.name)
+    except (NotFoundError, UnauthorizedError):
+        return False
+    return True
+
+
 @router.get("/events", response_class=EventSourceResponse)
 async def follow_leaderboard(
+    request: Request,
     database: Db,
     contest: Found,
     limit: Annotated[int, Query(ge=1, le=limits.ENTRANTS.most)] = 100,
 ) -> AsyncIterator[ServerSentEvent]:
-    """The top of the public leaderboard, each time it changes, until it is final."""
+    """The top of the leaderboard as all who may see it do, at each change, until it is final."""
     async with aclosing(following.versions(database, contest.id)) as versions:
         async for version in versions:
+            if not await _is_visible(request, database, version.contest):
+                return
             board = version.board
             page = board.page_json(version.contest, None, 0, limit, None)
             yield ServerSentEvent(raw_data=page.decode(), id=str(board.version))

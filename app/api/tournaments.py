@@ -8,27 +8,28 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse
 
 from app.api import waiting
-from app.api.dependencies import Db, IdempotencyKey, PathText, Writer
+from app.api.dependencies import Db, IdempotencyKey, Mine, PathText, Reader, Writer
 from app.api.paging import Limit, link
 from app.api.waiting import Wait
-from app.schemas.common import STORABLE, Page
+from app.schemas.common import STORABLE, Page, Publication
 from app.schemas.tournaments import NewTournament, Status, Tournament
 from app.services import tournaments
+from app.services.tournaments import Record
 from app.storage.database import Database
 
 router = APIRouter(prefix="/tournaments", tags=["tournaments"])
 
 
-def _changes(database: Database, tournament_id: str) -> AsyncGenerator[Tournament]:
+def _changes(database: Database, tournament_id: str) -> AsyncGenerator[Record]:
     return waiting.changes(
-        database, tournament_id, partial(tournaments.get, database, tournament_id)
+        database, tournament_id, partial(tournaments.find, database, tournament_id)
     )
 
 
 @router.get("/{id}")
-async def read_tournament(database: Db, id: PathText, wait: Wait) -> Tournament:
-    await waiting.until(wait, _changes(database, id), lambda tournament: tournament.has_ended)
-    return await run_in_threadpool(tournaments.get, database, id)
+async def read_tournament(database: Db, viewer: Reader, id: PathText, wait: Wait) -> Tournament:
+    await waiting.until(wait, _changes(database, id), lambda record: record.whole.has_ended)
+    return await run_in_threadpool(tournaments.get, database, viewer, id)
 
 
 @router.post("", status_code=202)
@@ -45,37 +46,45 @@ async def create_tournament(
         tournaments.create, database, caller, body, idempotency_key
     )
     response.headers["Location"] = f"{request.url.path}/{tournament.id}"
-    return await read_tournament(database, tournament.id, wait) if wait else tournament
+    return await read_tournament(database, caller, tournament.id, wait) if wait else tournament
 
 
 @router.get("")
 def list_tournaments(
     request: Request,
     database: Db,
+    viewer: Reader,
     status: Status | None = None,
     before: Annotated[Annotated[str, STORABLE] | None, Query(description="An id.")] = None,
+    mine: Mine = False,
     limit: Limit = 100,
 ) -> Page[Tournament]:
-    """Newest first."""
-    found = tournaments.recent(database, status, before, limit + 1)
+    """Your own and the public ones, newest first."""
+    found = tournaments.recent(database, viewer, limit + 1, status=status, before=before, mine=mine)
     more = link(request, before=found[limit - 1].id) if found[limit:] else None
     return Page(items=found[:limit], next=more)
 
 
-def _existing(database: Db, id: PathText) -> Tournament:
-    return tournaments.get(database, id)
+def _existing(database: Db, id: PathText) -> Record:
+    return tournaments.find(database, id)
 
 
 @router.get("/{id}/events", response_class=EventSourceResponse)
 async def follow_tournament(
-    database: Db, tournament: Annotated[Tournament, Depends(_existing)]
+    database: Db, viewer: Reader, record: Annotated[Record, Depends(_existing)]
 ) -> AsyncIterator[Tournament]:
     """The tournament, each time it changes, until it has ended."""
-    async with aclosing(_changes(database, tournament.id)) as changes:
+    async with aclosing(_changes(database, record.whole.id)) as changes:
         async for latest in changes:
-            yield latest
-            if latest.has_ended:
+            yield latest.seen_by(viewer)
+            if latest.whole.has_ended:
                 return
+
+
+@router.patch("/{id}")
+def publish_tournament(database: Db, caller: Writer, id: PathText, body: Publication) -> Tournament:
+    """Makes it public, or private again."""
+    return tournaments.publish(database, caller, id, body.public)
 
 
 @router.post("/{id}/cancel")

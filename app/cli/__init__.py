@@ -21,6 +21,7 @@ SECTIONS = {
         "regret": ("results", "Show each learner's regret."),
         "matches": ("matches", "List matches."),
         "match": ("matches", "Show a match's moves along time."),
+        "publish": ("publishing", "Make a tournament, game, strategy or contest public."),
         "export": ("results", "Write results as CSV or JSON Lines, or a manifest."),
         "tournaments": ("tournaments", "List, show, wait for, cancel and delete tournaments."),
     },

@@ -2,11 +2,9 @@
 
 import csv
 import io
-import sys
 from datetime import datetime
 from typing import Annotated, Any
 
-import typer
 from rich.console import Group, RenderableType
 from typer import Argument, Option
 
@@ -29,8 +27,11 @@ Description = Annotated[str | None, Option()]
 Kinds = Annotated[list[str] | None, Option("--allow", help="Only this kind may enter. Repeatable.")]
 Quota = Annotated[int | None, Option(help="Submissions for each entrant, or 0 for no limit.")]
 WorkLimit = Annotated[float | None, Option(help="Processor seconds against one opponent.")]
-ClassName = Annotated[str | None, Option("--class", help="Only this class's keys may enter.")]
+ClassName = Annotated[
+    str | None, Option("--class", help="Only this class's keys may enter it, or see it.")
+]
 Joinable = Annotated[bool | None, Option(help="Whether students can join with a code.")]
+ShowNames = Annotated[bool | None, Option(help="Whether the leaderboard says who made each entry.")]
 
 
 def _terms(**options_given: Any) -> dict[str, Any]:
@@ -43,19 +44,13 @@ def _terms(**options_given: Any) -> dict[str, Any]:
         except (ValueError, OverflowError):
             cause = f"{terms[field]!r} is not a time like 2030-11-30T17:00"
             raise CommandError(f"--{field.replace('_', '-')}: {cause}", Code.USAGE) from None
-    return terms | {f: terms[f] or None for f in terms.keys() & {"quota", "class_name"}}
+    removable = terms.keys() & {"quota", "class_name", "failure_action"}
+    return terms | {field: terms[field] or None for field in removable}
 
 
 def _view(contest: Contest) -> RenderableType:
     game = definition(contest["game_definition"])
     return Group(terminal.facts(contest, "game_definition"), "", game)
-
-
-def _confirm(question: str, yes: bool) -> None:
-    if not yes and not sys.stdin.isatty():
-        raise CommandError(f"{question} Give --yes to confirm.", Code.USAGE)
-    if not yes:
-        typer.confirm(terminal.safe(question), abort=True, err=True)
 
 
 @command(contests, plays=True)
@@ -78,6 +73,8 @@ def create(
     work_limit: WorkLimit = None,
     class_name: ClassName = None,
     joinable: Joinable = None,
+    public: options.Public = None,
+    show_names: ShowNames = None,
 ) -> None:
     """Open a contest."""
     settings = _terms(
@@ -97,6 +94,8 @@ def create(
         work_limit=work_limit,
         class_name=class_name,
         joinable=joinable,
+        public=public,
+        show_names=show_names,
     )
     session.show(session.client.create_contest(name, **settings).read(), _view)
 
@@ -113,9 +112,13 @@ def change(
     work_limit: WorkLimit = None,
     class_name: ClassName = None,
     joinable: Joinable = None,
+    public: options.Public = None,
+    show_names: ShowNames = None,
+    failure_action: options.FailureAction = None,
 ) -> None:
-    """Change the terms given. An empty time or class removes it."""
+    """Change the terms given. An empty time, class or failure action removes it."""
     terms = _terms(
+        failure_action=failure_action,
         description=description,
         opens_at=opens_at,
         closes_at=closes_at,
@@ -124,6 +127,8 @@ def change(
         work_limit=work_limit,
         class_name=class_name,
         joinable=joinable,
+        public=public,
+        show_names=show_names,
     )
     session.show(session.client.contest(name).change(**terms), _view)
 
@@ -149,7 +154,7 @@ def entries(
     mine: Annotated[bool, Option("--mine", help="Only your own.")] = False,
     limit: options.Limit = 0,
 ) -> None:
-    """List every submission, oldest first."""
+    """List your submissions, oldest first. The staff get everyone's."""
     found = session.first(session.client.contest(name).entries(mine), limit)
     fields = ("id", "name", "entrant", "version", "status", "disqualified")
     session.show(found, lambda _: terminal.records(found, *fields))
@@ -160,8 +165,8 @@ def entry(session: Session, name: ContestName, id: EntryId) -> None:
     """Show an entry, and its results against each opponent."""
     contest = session.client.contest(name)
     found = contest.entry(id)
-    results = list(contest.results(id)) if found["standing"] else []
-    parts = [terminal.facts(found, "standing", "definition")]
+    results = list(contest.results(id)) if found["standing"] and found["definition"] else []
+    parts = [terminal.facts(found, "standing", "definition", "fault")]
     if found["definition"]:
         parts += ["", definition(found["definition"])]
     if results:
@@ -205,7 +210,7 @@ def close(
     session: Session, name: ContestName, yes: options.Yes = False, wait: options.Wait = True
 ) -> None:
     """Close a contest now, and play its final."""
-    _confirm(f"Close {name} for good?", yes)
+    options.confirm(f"Close {name} for good?", yes)
     contest = session.client.contest(name)
     closed = contest.close()
     if wait:
@@ -222,9 +227,9 @@ def reveal(
     name: ContestName,
     undo: Annotated[bool, Option("--undo", help="Make them secret again.")] = False,
 ) -> None:
-    """Show everyone all the entries and matches."""
+    """Show all the entries and matches to whoever sees the contest."""
     changed = session.client.contest(name).change(revealed=not undo)
-    session.done(changed, f"The entries of {name} are {'secret' if undo else 'public'}.")
+    session.done(changed, f"The entries of {name} are {'secret' if undo else 'revealed'}.")
 
 
 @command(contests)
@@ -240,6 +245,6 @@ def grades(session: Session, name: ContestName, output: options.Output = None) -
 @command(contests)
 def delete(session: Session, name: ContestName, yes: options.Yes = False) -> None:
     """Delete a contest, with all its entries and results."""
-    _confirm(f"Delete {name} and all its entries?", yes)
+    options.confirm(f"Delete {name} and all its entries?", yes)
     session.client.contest(name).delete()
     session.done({"deleted": name}, f"Deleted {name}.")

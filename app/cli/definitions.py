@@ -19,6 +19,7 @@ from app.client.resources import Definitions
 commands = group()
 
 Version = Annotated[int | None, Option(help="Left out, the latest.")]
+Owner = Annotated[str | None, Option(help="An owner's id, where several use the name.")]
 
 
 def definition(given: Mapping[str, Any]) -> RenderableType:
@@ -51,6 +52,7 @@ def _commands(
     plural: str,
     shelf: Callable[[Client], Definitions],
     read: Callable[[files.Reader, Path], dict[str, Any]],
+    *file_fields: str,
 ) -> typer.Typer:
     made = group()
     commands.add_typer(made, name=plural)
@@ -67,37 +69,52 @@ def _commands(
         session.show(found, lambda _: terminal.records(found, "name", "kind", "description"))
 
     @command(made)
-    def show(session: Session, name: str, version: Version = None) -> None:
+    def show(session: Session, name: str, version: Version = None, owner: Owner = None) -> None:
         """Show one, with its definition."""
-        session.show(shelf(session.client).get(name, version), _view)
+        session.show(shelf(session.client).get(name, version, owner=owner), _view)
 
     @command(made)
     def add(
         session: Session,
         file: Path,
         name: Annotated[str | None, Option(help="Left out, the file's.")] = None,
-        description: str = "",
+        description: Annotated[str | None, Option(help="Left out, the file's.")] = None,
+        game: Annotated[
+            str | None, Option(help="The game that it is made for.", hidden=plural == "games")
+        ] = None,
+        public: options.Public = None,
         new_version: Annotated[bool, Option("--new-version", help="Of one that exists.")] = False,
     ) -> None:
-        """Store the one in a file."""
-        found = read(session.files, file) | options.given(name=name)
+        """Store the one in a file. A new version keeps what is left out."""
+        in_file = session.files.object(file) if files.has_suffix(file, ".json") else {}
+        beside = file_fields if "definition" in in_file else ()
+        found: dict[str, Any] = {field: in_file.get(field) for field in beside}
+        found |= read(session.files, file) | options.given(
+            name=name, description=description, game=session.files.game(game), public=public
+        )
         with files.about(file):
             stored = shelf(session.client).add(
-                str(found["name"]), found["definition"], description, new_version=new_version
+                str(found.pop("name")), **found, new_version=new_version
             )
         session.done(stored, f"Stored {stored['name']}, version {stored['version']}.")
 
     @command(made)
-    def delete(session: Session, name: str) -> None:
+    def delete(session: Session, name: str, owner: Owner = None) -> None:
         """Delete every version of one. Past results stay."""
-        shelf(session.client).delete(name)
+        shelf(session.client).delete(name, owner=owner)
         session.done({"deleted": name}, f"Deleted {name}.")
 
     return made
 
 
-_commands("strategies", lambda client: client.strategies, files.Reader.strategy_file)
-games = _commands("games", lambda client: client.games, files.Reader.game_file)
+_commands(
+    "strategies",
+    lambda client: client.strategies,
+    files.Reader.strategy_file,
+    "description",
+    "game",
+)
+games = _commands("games", lambda client: client.games, files.Reader.game_file, "description")
 
 
 @command(games)

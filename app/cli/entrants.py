@@ -28,7 +28,7 @@ def join(
     session: Session,
     contest: ContestName,
     code: Annotated[str, Argument(help="From the organiser.")],
-    name: Annotated[str, Argument(help="Yours, as the leaderboard will show it.")],
+    name: Annotated[str, Argument(help="Yours, as the organiser knows you.")],
 ) -> None:
     show_issued(session, session.client.contest(contest).join(code, name))
 
@@ -69,6 +69,11 @@ def practise(
 
 def _entry_view(entry: Entry, sources: Mapping[str, str]) -> RenderableType:
     title, row = f"Entry {entry['id']}, {entry['name']}, ", entry["standing"]
+    if entry["fault"]:
+        failed = line(
+            (f"{title}failed in play, so your earlier one stays: ", "red"), entry["error"] or ""
+        )
+        return Group(failed, views.fault(entry["fault"], sources))
     if not row:
         return line(f"{title}is {entry['status']}.")
     if row["status"] == "failed":
@@ -84,20 +89,21 @@ def submit(
     contest: ContestName,
     file: StrategyFile,
     name: Annotated[
-        str | None, Option(help="The entry's public name. Left out, the JSON's, or else your own.")
+        str | None,
+        Option(help="The entry's public name. Left out, your last one's, or a pseudonym."),
     ] = None,
     wait: options.Wait = True,
 ) -> None:
-    """It replaces your previous entry."""
+    """It replaces your previous entry, unless that one works and this one fails."""
     found = session.files.strategy_file(file)
-    # Not the file's name, since a whole class would call theirs `strategy`.
+    # Not the file's name, which is often `strategy`, or its author's.
     is_named = files.has_suffix(file, ".json") and "name" in session.files.object(file)
-    name = name or (found["name"] if is_named else session.client.whoami()["name"])
+    name = name or (found["name"] if is_named else None)
     entering = session.client.contest(contest)
     with files.about(file), terminal.err.status("Playing"):
         entry = entering.submit(name, found["definition"], wait=wait)
     session.show(entry, lambda _: _entry_view(entry, session.files.sources))
-    if entry["standing"] and entry["standing"]["status"] == "failed":
+    if entry["fault"] or (entry["standing"] and entry["standing"]["status"] == "failed"):
         sys.exit(Code.UNFINISHED)
 
 

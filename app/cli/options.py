@@ -1,16 +1,20 @@
 """Arguments and options that several commands have."""
 
+import sys
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
+import typer
 from typer import Argument, Option
 
+from app.cli import terminal
 from app.cli.exits import Code, CommandError
 from app.client import Client, TournamentHandle
 
 LAST = "last"
 
-TournamentId = Annotated[str, Argument(help="Its id, or `last` for the server's newest.")]
+TournamentId = Annotated[str, Argument(help="Its id, or `last` for your newest.")]
 ContestName = Annotated[str, Argument(help="The contest's name.")]
 Game = Annotated[str | None, Option(help="A name, or a .json or .nfg file.")]
 Turns = Annotated[int | None, Option(help="In a match. With --prob-end, a cap.")]
@@ -22,6 +26,7 @@ Seed = Annotated[int | None, Option(help="Left out, it is drawn and reported.")]
 Limit = Annotated[int, Option(min=0, help="Show at most so many, or with 0 all.")]
 Wait = Annotated[bool, Option(help="Wait for the result.")]
 Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask first.")]
+Public = Annotated[bool | None, Option(help="Whether anyone may see it.")]
 Output = Annotated[Path | None, Option("--output", "-o", help="The file to write.")]
 
 
@@ -32,7 +37,7 @@ def given(**options: Any) -> dict[str, Any]:
 def tournament(client: Client, id: str) -> TournamentHandle:
     if id != LAST:
         return client.tournament(id)
-    for newest in client.tournaments():
+    for newest in chain(client.tournaments(mine=True), client.tournaments()):
         return client.tournament(newest["id"])
     raise CommandError("there is no tournament yet: `arena run` plays one", Code.NOT_FOUND)
 
@@ -40,3 +45,10 @@ def tournament(client: Client, id: str) -> TournamentHandle:
 def delimiter(given: str) -> str:
     """Two of them are awkward to type."""
     return {"tab": "\t", "\\t": "\t", "space": " "}.get(given, given)
+
+
+def confirm(question: str, yes: bool) -> None:
+    if not yes and not sys.stdin.isatty():
+        raise CommandError(f"{question} Give --yes to confirm.", Code.USAGE)
+    if not yes:
+        typer.confirm(terminal.safe(question), abort=True, err=True)

@@ -76,6 +76,7 @@ def run(
     failure_action: options.FailureAction = None,
     regret: Annotated[bool | None, Option(help="Play the extra matches for policy regret.")] = None,
     name: Annotated[str | None, Option(help="For the tournament.")] = None,
+    public: options.Public = None,
     wait: options.Wait = True,
 ) -> None:
     """Options override a tournament's file. By default it is the Prisoner's Dilemma, with 200
@@ -93,6 +94,7 @@ def run(
         failure_action=failure_action,
         regret=regret,
         name=name,
+        public=public,
     )
     session.plays = wait
     tournament = session.client.queue(**body)

@@ -10,7 +10,9 @@ class Stored(TypedDict):
     definition: dict[str, Any] | None
     version: int
     built_in: bool
+    public: bool
     owner: str | None
+    owner_id: str | None
     created_at: str | None
     aliases: list[str]
     citation: str | None
@@ -38,7 +40,8 @@ class Tournament(TypedDict):
     status: Literal["queued", "running", "finished", "failed", "cancelled"]
     error: str | None
     progress: Progress
-    owner: str
+    owner: str | None
+    public: bool
     created_at: str
     finished_at: str | None
 

@@ -79,9 +79,9 @@ class Client:
     def tournament(self, id: str) -> TournamentHandle:
         return TournamentHandle(self._connection, id)
 
-    def tournaments(self, status: str | None = None) -> Iterator[Tournament]:
-        """Newest first."""
-        return self._connection.items("/v1/tournaments", status=status)
+    def tournaments(self, status: str | None = None, mine: bool = False) -> Iterator[Tournament]:
+        """Your own and the public ones, newest first."""
+        return self._connection.items("/v1/tournaments", status=status, mine=mine)
 
     def create_contest(self, name: str, **settings: Unpack[ContestSettings]) -> ContestHandle:
         body = {"name": name, "game": DEFAULT_GAME, **settings}
@@ -90,9 +90,9 @@ class Client:
     def contest(self, name: str) -> ContestHandle:
         return ContestHandle(self._connection, name)
 
-    def contests(self) -> Iterator[Contest]:
-        """Newest first."""
-        return self._connection.items("/v1/contests")
+    def contests(self, mine: bool = False) -> Iterator[Contest]:
+        """Those that you may see, or those that you organise. Newest first."""
+        return self._connection.items("/v1/contests", mine=mine)
 
     def long_run(
         self,

@@ -42,6 +42,8 @@ class Contest(TypedDict):
     quota: int | None
     work_limit: float
     class_name: str | None
+    public: bool
+    show_names: bool
     joinable: bool
     join_code: str | None
     revealed: bool
@@ -71,12 +73,13 @@ class Leaderboard(TypedDict):
 class Entry(TypedDict):
     id: int
     name: str
-    entrant: str
-    version: int
-    status: Literal["queued", "active", "replaced", "unplayable", "withdrawn"]
-    created_at: str
+    entrant: str | None
+    version: int | None
+    status: Literal["queued", "active", "replaced", "failed", "unplayable", "withdrawn"]
+    created_at: str | None
     standing: Row | None
     error: str | None
+    fault: Fault | None
     disqualified: str | None
     definition: dict[str, Any] | None
 
@@ -96,7 +99,7 @@ class Encounter(TypedDict):
 class Lookalike(TypedDict):
     entry_id: int
     name: str
-    entrant: str
+    entrant: str | None
 
 
 class Lookalikes(TypedDict):

@@ -66,14 +66,17 @@ class ContestHandle(Matches):
 
     def submit(
         self,
-        name: str,
+        name: str | None,
         definition: Definition,
         *,
         wait: bool = True,
         timeout: float | None = None,
         idempotency_key: str | None = None,
     ) -> Entry:
-        """With `wait`, it returns once the entry is ranked, or raises `UnfinishedError`."""
+        """With `wait`, it returns once the entry has played, or raises `UnfinishedError`.
+
+        Without a name, it has that of your last entry, or a pseudonym.
+        """
 
         def is_over(entry: Entry) -> bool:
             return entry["status"] != "queued"

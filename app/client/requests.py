@@ -26,6 +26,7 @@ class TournamentSettings(Conditions, total=False):
     opponents: Sequence[Reference] | None
     edges: Sequence[Sequence[str]] | None
     regret: bool
+    public: bool
 
 
 class Terms(TypedDict, total=False):
@@ -36,6 +37,9 @@ class Terms(TypedDict, total=False):
     quota: int | None
     work_limit: float | None
     class_name: str | None
+    public: bool
+    show_names: bool
+    failure_action: str | None
     joinable: bool
     revealed: bool
 

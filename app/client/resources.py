@@ -22,25 +22,37 @@ class Definitions:
     def search(self, text: str = "") -> Iterator[Stored]:
         return self._connection.items(self._path, q=text)
 
-    def get(self, name: str, version: int | None = None) -> Stored:
-        return cast(Stored, self._connection.get(f"{self._path}/{segment(name)}", version=version))
+    def get(self, name: str, version: int | None = None, *, owner: str | None = None) -> Stored:
+        """`owner` is an `owner_id`, where several owners use the name."""
+        path = f"{self._path}/{segment(name)}"
+        return cast(Stored, self._connection.get(path, version=version, owner=owner))
 
     def add(
         self,
         name: str,
         definition: Definition,
-        description: str = "",
+        description: str | None = None,
         *,
         new_version: bool = False,
         game: Reference | None = None,
+        public: bool | None = None,
     ) -> Stored:
-        """`game` is one to check a strategy against now."""
-        body = {"name": name, "definition": definition, "description": description}
+        """`game` is the one that a strategy is made for. A new version keeps what is left out."""
+        given = {"description": description, "game": game, "public": public}
+        body: dict[str, object] = {"name": name, "definition": definition}
+        body |= {field: value for field, value in given.items() if value is not None}
         route = ("PUT", f"{self._path}/{segment(name)}") if new_version else ("POST", self._path)
-        return cast(Stored, self._connection.call(*route, body | ({"game": game} if game else {})))
+        return cast(Stored, self._connection.call(*route, body))
 
-    def delete(self, name: str) -> None:
-        self._connection.send("DELETE", f"{self._path}/{segment(name)}")
+    def publish(self, name: str, public: bool = True, *, owner: str | None = None) -> Stored:
+        path, options = f"{self._path}/{segment(name)}", {"query": {"owner": owner}}
+        answer = self._connection.call(
+            "PATCH", path, {"public": public}, repeatable=True, **options
+        )
+        return cast(Stored, answer)
+
+    def delete(self, name: str, *, owner: str | None = None) -> None:
+        self._connection.send("DELETE", f"{self._path}/{segment(name)}", query={"owner": owner})
 
 
 class Games(Definitions):

@@ -48,6 +48,10 @@ class TournamentHandle(Matches):
         """The tournament, each time it changes, until it has ended."""
         return self._connection.events(f"{self._path}/events", _has_ended)
 
+    def publish(self, public: bool = True) -> Tournament:
+        answer = self._connection.call("PATCH", self._path, {"public": public}, repeatable=True)
+        return cast(Tournament, answer)
+
     def cancel(self) -> Tournament:
         return cast(Tournament, self._connection.call("POST", f"{self._path}/cancel"))
 

@@ -8,9 +8,10 @@ from filelock import FileLock
 
 from app.engine import loop, sandbox
 from app.engine.compiler import CACHE_FOLDER, Kernel
-from app.engine.schedule import Schedule
 from app.engine.setup import ENGINE_VERSION
 
+ENGINE = str(ENGINE_VERSION)
+"""Equal in two processes when they play alike."""
 MOST_COMPILERS = 4
 
 
@@ -40,13 +41,3 @@ def warm_up() -> None:
     sandbox.warm_up()
     for kernel in Kernel.every:
         kernel.load()
-
-
-def engines() -> tuple[str, str]:
-    """How this process plays: without programs, and with them."""
-    return str(ENGINE_VERSION), f"{ENGINE_VERSION}+{sandbox.fingerprint()}"
-
-
-def engine_of(schedule: Schedule) -> str:
-    """Equal in two processes when they would play this schedule alike."""
-    return engines()[schedule.has_programs]

@@ -1,6 +1,6 @@
 """Turns strategies given by name, at any depth, into strategies given inline."""
 
-from collections.abc import Callable
+from typing import Protocol
 
 from app import limits
 from app.engine.kinds import Named
@@ -8,13 +8,21 @@ from app.engine.learners.learner import Learner
 from app.errors import InvalidError, at
 
 
+class Names(Protocol):
+    """What names stand for, to one person or in one stored learner."""
+
+    def find(self, name: str) -> "tuple[Named, Names] | None":
+        """A strategy, the same object each time, and what its own experts' names stand for."""
+
+    def why_missing(self, name: str) -> str: ...
+
+
 class Resolver:
     """Counts what it unfolds, since a few names can stand for a vast tree of experts."""
 
-    def __init__(self, find: Callable[[str], Named | None], hint: Callable[[str], str]) -> None:
-        self._find, self._hint = find, hint
-        self._found: dict[str, Named | None] = {}
-        self._sizes: dict[str, int] = {}
+    def __init__(self, names: Names) -> None:
+        self._names = names
+        self._sizes: dict[int, int] = {}
         self._strategies = self._bytes = self._experts = 0
 
     def roster(self, references: list[str | Named]) -> list[Named]:
@@ -26,39 +34,35 @@ class Resolver:
 
     def entrant(self, reference: str | Named) -> Named:
         self._experts = 0
-        return self._unfold(reference, (), ())
+        return self._unfold(reference, self._names, ())
 
-    def _unfold(
-        self, reference: str | Named, above: tuple[str, ...], stored: tuple[str, ...]
-    ) -> Named:
-        """`above` names the learners that lead here, and `stored` those of them given by name."""
+    def _unfold(self, reference: str | Named, names: Names, above: tuple[Named, ...]) -> Named:
+        """`above` holds the learners that lead here."""
         self._strategies += 1
         self._experts += bool(above)
         limits.STRATEGIES.check(self._strategies)
         limits.EXPERTS.check(self._experts)
         limits.NESTING.check(len(above))
         if isinstance(reference, str):
-            reference = self._look_up(reference, above, stored)
-            stored += (reference.name,)
+            reference, names = self._look_up(reference, names, above)
         learner = reference.definition
         if not isinstance(learner, Learner) or learner.experts is None:
             return reference
         experts = []
         for index, expert in enumerate(learner.experts):
             with at("definition", "experts", index):
-                experts.append(self._unfold(expert, (*above, reference.name), stored))
+                experts.append(self._unfold(expert, names, (*above, reference)))
         unfolded = learner.model_copy(update={"experts": experts})
         return Named.model_construct(name=reference.name, definition=unfolded)
 
-    def _look_up(self, name: str, above: tuple[str, ...], stored: tuple[str, ...]) -> Named:
-        if name not in self._found:
-            named = self._found[name] = self._find(name)
-            self._sizes[name] = len(named.model_dump_json()) if named else 0
-        named = self._found[name]
-        if (named.name in stored) if named else (name in above):
+    def _look_up(self, name: str, names: Names, above: tuple[Named, ...]) -> tuple[Named, Names]:
+        found = names.find(name)
+        if any(each is found[0] if found else each.name == name for each in above):
             raise InvalidError(f"{name!r} includes itself as an expert")
-        if named is None:
-            raise InvalidError(f"there is no strategy {name!r}{self._hint(name)}")
-        self._bytes += self._sizes[name]
+        if found is None:
+            raise InvalidError(names.why_missing(name))
+        if id(found[0]) not in self._sizes:
+            self._sizes[id(found[0])] = len(found[0].model_dump_json())
+        self._bytes += self._sizes[id(found[0])]
         limits.DEFINITION_BYTES.check(self._bytes)
-        return named
+        return found

@@ -4,7 +4,7 @@ from typing import Annotated, Generic, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Tag
 
-from app.engine.fields import Name, text_or
+from app.engine.fields import Model, Name, text_or
 from app.engine.games import GameDefinition
 from app.engine.games.game import Game
 
@@ -62,3 +62,9 @@ GameReference = Annotated[
     Annotated[Name, Tag("<name>")] | Annotated[GameDefinition, Tag("<other>")],
     text_or(dict | Game, "a game's name, or a definition"),
 ]
+
+
+class Publication(Model):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"public": True}]})
+
+    public: bool

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, AwareDatetime, ConfigDict, Field
 
 from app import limits
 from app.analysis.standings import Standing
-from app.engine.fields import WHOLE, Model, Name, Positive
+from app.engine.fields import WHOLE, ActionName, Model, Name, Positive
 from app.engine.kinds import KINDS, Definition
 from app.engine.named import Reference
 from app.engine.results import Fault
@@ -19,7 +19,7 @@ from app.schemas.results import History
 DEFAULT_QUOTA = 100
 
 ContestStatus = Literal["scheduled", "open", "closed", "finished"]
-EntryStatus = Literal["queued", "active", "replaced", "unplayable", "withdrawn"]
+EntryStatus = Literal["queued", "active", "replaced", "failed", "unplayable", "withdrawn"]
 
 
 def _a_kind(name: str) -> str:
@@ -60,11 +60,19 @@ class Terms(Model):
     """Estimated processor seconds that an entry may need for its matches against one opponent.
     Left out, it is 0.5, or 10 µs a turn if that is more."""
     class_name: StoredName | None = None
-    """Only the keys of this class of the organiser's may enter. Left out, any key may."""
+    """Only the keys of this class of the organiser's may enter it, or see it. Left out, anyone
+    sees it and any key may enter."""
+    public: bool = False
+    """Whether anyone sees it, though it has a class."""
+    show_names: bool = False
+    """Whether whoever sees it also sees who made each entry."""
+    failure_action: ActionName | None = None
+    """What a program plays for the rest of a match once it fails. Left out, it ranks last. It can
+    be changed until the close, and the leaderboard is then played again."""
     joinable: bool = False
     """Whether there is a join code, with which students make their own keys."""
     revealed: bool = False
-    """Whether everyone sees every entry's definition, errors and matches."""
+    """Whether whoever sees it also sees every entry's definition, errors and matches."""
 
 
 class NewContest(Terms, Conditions):
@@ -106,6 +114,8 @@ class Contest(Answer):
     quota: int | None
     work_limit: float
     class_name: str | None
+    public: bool
+    show_names: bool
     joinable: bool
     join_code: str | None
     """Shown to the organiser."""
@@ -127,8 +137,9 @@ class Contest(Answer):
 
 class Row(Standing):
     entry_id: int | None = None
-    """Null for a house strategy, as `entrant` is."""
+    """Null for a house strategy."""
     entrant: str | None = None
+    """Null except in your own row and for the staff, unless the contest has `show_names`."""
     movement: int | None = None
     """The places that the entrant has risen since the previous version. Null if they are new."""
 
@@ -142,22 +153,26 @@ class Leaderboard(Page[Row]):
 class NewEntry(Model):
     model_config = _example(name="sulker", definition={"kind": "cycle", "play": ["C", "C", "D"]})
 
-    name: ShownName
+    name: ShownName | None = None
+    """Whoever sees the leaderboard sees it. Left out, it is your last entry's, or a pseudonym."""
     definition: Definition
 
 
 class Entry(Answer):
     id: int
     name: str
-    entrant: str
-    version: int
-    """Counts its entrant's submissions."""
+    entrant: str | None
+    """As on the leaderboard."""
+    version: int | None
+    """Counts its entrant's submissions. It is secret, and so is the time."""
     status: EntryStatus
-    """`active` once it is on the leaderboard. `unplayable` if the server could not play it."""
-    created_at: datetime
+    """`active` once it is on the leaderboard. `failed` if it failed in play, and another version
+    has the place. `unplayable` if the server could not play it."""
+    created_at: datetime | None
     standing: Row | None
     error: str | None
-    """Why it is unplayable. Like the fields below, it is secret."""
+    """Why it failed or is unplayable. Like the fields below, it is secret."""
+    fault: Fault | None
     disqualified: str | None
     """The organiser's reason."""
     definition: dict[str, Any] | None
@@ -190,7 +205,7 @@ class Encounter(Answer):
 class Lookalike(Answer):
     entry_id: int
     name: str
-    entrant: str
+    entrant: str | None
 
 
 class Lookalikes(Answer):

@@ -30,12 +30,18 @@ _STRATEGY = {
 }
 
 
-class GameVersion(Model):
+class Version(Model):
+    name: StoredName | None = None
+    description: Description = ""
+    """Left out of a new version, it stays as it was, and so do `public` and `game`."""
+    public: bool = False
+    """Whether anyone may read and use it. Only organisers and admins publish."""
+
+
+class GameVersion(Version):
     model_config = _example(definition=_GAME)
 
-    name: StoredName | None = None
     definition: GameDefinition
-    description: Description = ""
 
 
 class NewGame(GameVersion):
@@ -44,14 +50,12 @@ class NewGame(GameVersion):
     name: StoredName
 
 
-class StrategyVersion(Model):
+class StrategyVersion(Version):
     model_config = _example(definition=_STRATEGY)
 
-    name: StoredName | None = None
     definition: Definition
-    description: Description = ""
     game: GameReference | None = None
-    """A game to check it against now. It is not stored."""
+    """The game that it is made for. It is checked against it now, and drawn in it."""
 
 
 class NewStrategy(StrategyVersion):
@@ -68,10 +72,12 @@ class Stored(Answer):
     """In a list, null where it is long."""
     version: int = 1
     built_in: bool = False
+    public: bool = True
     owner: str | None = None
+    owner_id: str | None = None
     created_at: datetime | None = None
     aliases: list[str] = Field(default_factory=list)
     citation: str | None = None
     family: str | None = None
     game: str | None = None
-    """The game that a built-in strategy was made for."""
+    """The game that a strategy was made for."""

@@ -54,6 +54,9 @@ class NewTournament(Conditions):
     """False skips the extra matches that policy regret needs."""
     seed: Seed | None = None
     """Left out, it is drawn and reported."""
+    public: bool = False
+    """Whether it is listed for everyone, and all of it readable. If not, whoever has its id reads
+    the scores and moves alone."""
 
 
 class Summary(Answer):
@@ -82,7 +85,9 @@ class Tournament(Summary):
     status: Status
     error: str | None
     progress: Progress
-    owner: str
+    owner: str | None
+    """Null unless it is yours or public."""
+    public: bool
     created_at: datetime
     finished_at: datetime | None
 

@@ -1,11 +1,11 @@
-"""Who is calling, and what they may change."""
+"""Who is calling, and what is theirs."""
 
 import hashlib
 import hmac
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, Table, select, true
 
 from app.errors import ForbiddenError, UnauthorizedError
 from app.storage.database import Database
@@ -27,8 +27,23 @@ class Caller:
         if not self.controls(owner_id):
             raise ForbiddenError(f"only its owner or an admin may change {thing}")
 
+    def as_owner(self, owner_id: str) -> "Caller":
+        """One who sees just what that owner has stored, and what is public."""
+        return Caller(owner_id, self.name, "entrant")
+
 
 ADMIN = Caller("admin", "admin", "admin")
+
+
+def controls(viewer: Caller | None, owner_id: str) -> bool:
+    return viewer is not None and viewer.controls(owner_id)
+
+
+def listed_for(viewer: Caller | None, table: Table) -> ColumnElement[bool]:
+    """The rows that are public or the viewer's own, or for an admin, all."""
+    if viewer is None:
+        return table.c.public
+    return true() if viewer.role == "admin" else table.c.public | (table.c.owner_id == viewer.id)
 
 
 def digest(secret: str) -> str:

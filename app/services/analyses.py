@@ -16,34 +16,41 @@ from app.schemas.analyses import (
     Question,
 )
 from app.services import references
+from app.services.access import Caller
 from app.storage.database import Database
 
 
-def long_run(database: Database, question: LongRunQuestion) -> LongRun:
-    row, column = _roles(database, question, None)
-    player = _machine(database, question.player, row, "player")
-    opponent = _machine(database, question.opponent, column, "opponent")
+def long_run(database: Database, viewer: Caller | None, question: LongRunQuestion) -> LongRun:
+    row, column = _roles(database, viewer, question, None)
+    player = _machine(database, viewer, question.player, row, "player")
+    opponent = _machine(database, viewer, question.opponent, column, "opponent")
     found = chains.long_run(row.matrix(), player, opponent, question.noise)
     return LongRun(**vars(found) | {"payoffs": found.payoffs.tolist()})
 
 
-def best_response(database: Database, question: BestResponseQuestion) -> BestResponse:
-    row, column = _roles(database, question, question.turns)
-    opponent = _machine(database, question.opponent, column, "opponent")
+def best_response(
+    database: Database, viewer: Caller | None, question: BestResponseQuestion
+) -> BestResponse:
+    row, column = _roles(database, viewer, question, question.turns)
+    opponent = _machine(database, viewer, question.opponent, column, "opponent")
     found = induction.best_response(row.matrix(), opponent, question.turns, question.noise)
     return BestResponse(total=found.total, upper_bound=not found.exact)
 
 
-def _roles(database: Database, question: Question, turns: int | None) -> tuple[Role, Role]:
-    game = references.game(database, question.game)[1]
+def _roles(
+    database: Database, viewer: Caller | None, question: Question, turns: int | None
+) -> tuple[Role, Role]:
+    game = references.game(database, viewer, question.game)[1]
     if not isinstance(game, Matrix):
         raise InvalidError(f"an analysis needs a matrix game, and this one is {game.kind}", "game")
     return game.roles(question.noise, turns)
 
 
-def _machine(database: Database, reference: str | Named, role: Role, field: str) -> Machine:
+def _machine(
+    database: Database, viewer: Caller | None, reference: str | Named, role: Role, field: str
+) -> Machine:
     with at(field):
-        named = references.resolver(database).entrant(reference)
+        named = references.resolver(database, viewer).entrant(reference)
         if not isinstance(named.definition, Tabular):
             own = next(name for name, kind in KINDS.items() if type(named.definition) is kind)
             automata = sorted(name for name, kind in KINDS.items() if issubclass(kind, Tabular))

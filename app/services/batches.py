@@ -13,7 +13,7 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 from app.analysis.payoffs import mean_payoffs
 from app.analysis.standings import rank
 from app.engine.play import Play
-from app.engine.readiness import engine_of
+from app.engine.readiness import ENGINE
 from app.engine.tiling import Tile
 from app.services.queueing import end
 from app.services.upgrades import start_over
@@ -69,9 +69,8 @@ class Attempt:
 
     def _play(self) -> bytes:
         batch, schedule = self.batch, self.results.schedule
-        if engine_of(schedule) != self.tournament.engine:
-            begun_on = self.tournament.engine
-            start_over(self.database, self.tournament_id, begun_on, engine_of(schedule))
+        if self.tournament.engine != ENGINE:
+            start_over(self.database, self.tournament_id, self.tournament.engine, ENGINE)
             raise AbandonedError
         tile = Tile(
             range(batch.row_start, batch.row_stop),

@@ -8,6 +8,7 @@ from app.analysis.transcripts import Transcriber
 from app.formats.spreadsheet import Cell, csv_lines
 from app.schemas.tournaments import NewTournament
 from app.services import tournaments
+from app.services.access import Caller
 from app.services.results import standings
 from app.storage import documents
 from app.storage.database import Database
@@ -53,9 +54,10 @@ def _in_pieces(lines: Iterable[bytes]) -> Iterator[bytes]:
     yield b"".join(piece)
 
 
-def manifest(database: Database, tournament_id: str) -> NewTournament:
+def manifest(database: Database, viewer: Caller | None, tournament_id: str) -> NewTournament:
     """The request that plays it again, with the seed and every definition inline."""
-    name = tournaments.get(database, tournament_id).name
+    record = tournaments.find(database, tournament_id)
+    record.must_be_open_to(viewer, "its manifest")
     setup = documents.load(database, tournament_id, "setup")[0]
     fields = setup.keys() & NewTournament.model_fields.keys()
-    return NewTournament(name=name, **{field: setup[field] for field in fields})
+    return NewTournament(name=record.whole.name, **{field: setup[field] for field in fields})

@@ -4,6 +4,7 @@ from app.formats.axelrod import read_axelrod
 from app.formats.cost_csv import read_cost_csv
 from app.formats.nfg import read_nfg, write_nfg
 from app.formats.tntp import read_tntp
+from app.schemas.definitions import Stored
 from app.schemas.imports import (
     CsvOptions,
     ImportedCosts,
@@ -11,8 +12,6 @@ from app.schemas.imports import (
     ImportedNetwork,
     ImportedStrategy,
 )
-from app.services import definitions
-from app.storage.database import Database
 
 
 def from_nfg(data: bytes) -> ImportedGame:
@@ -35,7 +34,6 @@ def from_axelrod(data: bytes) -> ImportedStrategy:
     return ImportedStrategy(**read_axelrod(data))
 
 
-def to_nfg(database: Database, name: str, version: int | None = None) -> str:
-    game = definitions.get(database, "game", name, version)
+def to_nfg(game: Stored) -> str:
     assert game.definition is not None, "only a list leaves a definition out"
     return write_nfg(game.definition, game.name)

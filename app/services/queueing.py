@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, insert, select, update
 
-from app.engine.readiness import engine_of
+from app.engine.readiness import ENGINE
 from app.engine.schedule import Schedule
 from app.engine.setup import Setup
 from app.engine.tiling import Tile, tiles
@@ -45,7 +45,7 @@ def plan(setup: Setup, game_name: str, name: str | None = None) -> Plan:
         **setup.model_dump(include={"repetitions", "noise", "prob_end", "seed"}),
     )
     # Ids sort by age, and cannot be guessed.
-    new_id = f"{time.time_ns() // 1000:013x}{secrets.token_hex(5)}"
+    new_id = f"{time.time_ns() // 1000:013x}{secrets.token_hex(12)}"
     cut = tiles(schedule)
     encoded = {"setup": blobs.encode(setup), "layout": blobs.encode(schedule.layout)}
     return Plan(new_id, schedule, cut, summary, encoded)
@@ -62,7 +62,7 @@ def enqueue(
             owner_id=owner_id,
             status="queued",
             summary=planned.summary.model_dump_json(),
-            engine=engine_of(planned.schedule),
+            engine=ENGINE,
             seconds=seconds,
             turns_total=sum(tile.turns for tile in planned.tiles),
             batches_left=len(planned.tiles),

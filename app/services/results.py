@@ -12,20 +12,21 @@ from app.engine.layout import Layout
 from app.engine.structs import Floats
 from app.errors import ConflictError, NotFoundError
 from app.services import tournaments
+from app.services.access import Caller
+from app.services.withheld import WithheldResults
 from app.storage.database import Database
 from app.storage.results import Results
 
 
-def of(database: Database, tournament_id: str) -> Results:
-    status = tournaments.get(database, tournament_id).status
-    if status != "finished":
+def of(database: Database, viewer: Caller | None, tournament_id: str) -> Results:
+    record = tournaments.find(database, tournament_id)
+    if (status := record.whole.status) != "finished":
         raise ConflictError(f"there are no results: the tournament's status is {status!r}")
-    return Results(database, tournament_id)
+    return (Results if record.is_open_to(viewer) else WithheldResults)(database, tournament_id)
 
 
 def standings(results: Results, start: int = 0, limit: int | None = None) -> list[Standing]:
-    rows = results.document("standings")[0]
-    return [Standing(**row) for row in rows[start:][:limit]]
+    return [Standing(**row) for row in results.standings()[start:][:limit]]
 
 
 def numbers_of(layout: Layout, name: str) -> list[int]:

@@ -1,21 +1,45 @@
 """Creates, lists, cancels and deletes tournaments."""
 
 import secrets
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic_core import from_json
-from sqlalchemy import Connection, Row, delete, func, select
+from sqlalchemy import Connection, Row, delete, func, select, update
 
 from app import limits
 from app.engine.setup import Setup
-from app.errors import ConflictError, InvalidError, NotFoundError, TooManyError, at
+from app.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError, TooManyError, at
 from app.schemas.tournaments import NewTournament, Progress, Status, Tournament
 from app.services import references
-from app.services.access import Caller, digest
+from app.services.access import Caller, controls, digest, listed_for
 from app.services.queueing import Plan, end, enqueue, plan
 from app.storage import queue
 from app.storage.database import Database
 from app.storage.tables import batches, keys, tournaments
+
+WITHHELD = "the cause is shown only to the tournament's owner"
+
+
+@dataclass(frozen=True)
+class Record:
+    """A tournament as its owner sees it. Its id is all that it takes to read scores and moves."""
+
+    whole: Tournament
+    owner_id: str
+
+    def is_open_to(self, viewer: Caller | None) -> bool:
+        """Whether they also see its owner, its definitions, and what went wrong."""
+        return self.whole.public or controls(viewer, self.owner_id)
+
+    def must_be_open_to(self, viewer: Caller | None, what: str) -> None:
+        if not self.is_open_to(viewer):
+            raise ForbiddenError(f"the tournament is not public, so only its owner sees {what}")
+
+    def seen_by(self, viewer: Caller | None) -> Tournament:
+        if self.is_open_to(viewer):
+            return self.whole
+        return self.whole.model_copy(update={"owner": None, "error": self.whole.error and WITHHELD})
 
 
 def create(
@@ -30,7 +54,7 @@ def create(
         with database.read() as connection:
             if earlier := _earlier(connection, caller, **once):
                 return earlier
-    planned = plan(*_resolved(database, request), request.name)
+    planned = plan(*_resolved(database, caller, request), request.name)
     planned.schedule.try_out_programs()
     with database.write() as connection:
         queue.lock_owner(connection, caller.id)
@@ -38,15 +62,16 @@ def create(
         if once and (earlier := _earlier(connection, caller, **once)):
             return earlier
         _check_backlog(connection, caller, planned)
-        return _read(connection, enqueue(database, connection, planned, caller.id, **once))
+        enqueue(database, connection, planned, caller.id, public=request.public, **once)
+        return _find(connection, planned.id).whole
 
 
-def _resolved(database: Database, request: NewTournament) -> tuple[Setup, str]:
+def _resolved(database: Database, caller: Caller, request: NewTournament) -> tuple[Setup, str]:
     """The request with nothing left to look up or to draw, and its game's name."""
     fields = dict(request)
-    del fields["name"]
-    game_name, fields["game"] = references.game(database, request.game)
-    resolver = references.resolver(database)
+    del fields["name"], fields["public"]
+    game_name, fields["game"] = references.game(database, caller, request.game)
+    resolver = references.resolver(database, caller)
     for roster in ("players", "opponents"):
         with at(roster):
             fields[roster] = fields[roster] and resolver.roster(fields[roster])
@@ -62,10 +87,10 @@ def _earlier(
     same = (tournaments.c.owner_id == caller.id) & (
         tournaments.c.idempotency_key == idempotency_key
     )
-    row = connection.execute(_PUBLIC.where(same)).first()
+    row = connection.execute(_RECORDS.where(same)).first()
     if row and row.request_digest != request_digest:
         raise InvalidError("it was used before, for a different request", "Idempotency-Key")
-    return _resource(row) if row else None
+    return _record(row).whole if row else None
 
 
 def _check_backlog(connection: Connection, caller: Caller, planned: Plan) -> None:
@@ -85,52 +110,73 @@ _IN_PLAY = (
     .where(batches.c.tournament_id == tournaments.c.id, batches.c.state == "queued")
     .scalar_subquery()
 )
-_PUBLIC = (
+_RECORDS = (
     select(tournaments, keys.c.name.label("owner"), _IN_PLAY.label("turns_in_play"))
     .join(keys)
     .where(tournaments.c.contest_id.is_(None))
 )
 
 
-def _resource(row: Row[*tuple[Any, ...]]) -> Tournament:
+def _record(row: Row[*tuple[Any, ...]]) -> Record:
     progress = Progress(done=row.turns_done + row.turns_in_play, total=row.turns_total)
-    return Tournament(**from_json(row.summary), **row._mapping, progress=progress)
+    whole = Tournament(**from_json(row.summary), **row._mapping, progress=progress)
+    return Record(whole, row.owner_id)
 
 
-def _row(connection: Connection, tournament_id: str) -> Row[*tuple[Any, ...]]:
-    row = connection.execute(_PUBLIC.where(tournaments.c.id == tournament_id)).first()
+def _find(connection: Connection, tournament_id: str) -> Record:
+    row = connection.execute(_RECORDS.where(tournaments.c.id == tournament_id)).first()
     if row is None:
         raise NotFoundError(f"there is no tournament {tournament_id!r}")
-    return row
+    return _record(row)
 
 
-def _read(connection: Connection, tournament_id: str) -> Tournament:
-    return _resource(_row(connection, tournament_id))
-
-
-def get(database: Database, tournament_id: str) -> Tournament:
+def find(database: Database, tournament_id: str) -> Record:
     with database.read() as connection:
-        return _read(connection, tournament_id)
+        return _find(connection, tournament_id)
+
+
+def get(database: Database, viewer: Caller | None, tournament_id: str) -> Tournament:
+    return find(database, tournament_id).seen_by(viewer)
 
 
 def recent(
-    database: Database, status: Status | None, before: str | None, limit: int
+    database: Database,
+    viewer: Caller | None,
+    limit: int,
+    *,
+    status: Status | None = None,
+    before: str | None = None,
+    mine: bool = False,
 ) -> list[Tournament]:
     """Newest first."""
-    query = _PUBLIC.order_by(tournaments.c.id.desc()).limit(limit)
+    query = _RECORDS.where(listed_for(viewer, tournaments))
     if status:
         query = query.where(tournaments.c.status == status)
     if before:
         query = query.where(tournaments.c.id < before)
+    if mine:
+        query = query.where(tournaments.c.owner_id == (viewer and viewer.id))
     with database.read() as connection:
-        return [_resource(row) for row in connection.execute(query)]
+        rows = connection.execute(query.order_by(tournaments.c.id.desc()).limit(limit))
+        return [_record(row).seen_by(viewer) for row in rows]
+
+
+def _claim(connection: Connection, caller: Caller, tournament_id: str) -> None:
+    caller.must_control(_find(connection, tournament_id).owner_id, "this tournament")
+
+
+def publish(database: Database, caller: Caller, tournament_id: str, public: bool) -> Tournament:
+    with database.write() as connection:
+        _claim(connection, caller, tournament_id)
+        connection.execute(update(tournaments).filter_by(id=tournament_id).values(public=public))
+        return _find(connection, tournament_id).whole
 
 
 def cancel(database: Database, caller: Caller, tournament_id: str) -> Tournament:
     with database.write() as connection:
-        caller.must_control(_row(connection, tournament_id).owner_id, "this tournament")
+        _claim(connection, caller, tournament_id)
         end(database, connection, tournament_id, "cancelled")
-        tournament = _read(connection, tournament_id)
+        tournament = _find(connection, tournament_id).whole
     if tournament.status != "cancelled":
         raise ConflictError(f"the tournament has already {tournament.status}")
     return tournament
@@ -138,7 +184,7 @@ def cancel(database: Database, caller: Caller, tournament_id: str) -> Tournament
 
 def remove(database: Database, caller: Caller, tournament_id: str) -> None:
     with database.write() as connection:
-        caller.must_control(_row(connection, tournament_id).owner_id, "this tournament")
+        _claim(connection, caller, tournament_id)
         end(database, connection, tournament_id, "cancelled")
         connection.execute(delete(tournaments).filter_by(id=tournament_id))
     database.give_back_space()

@@ -4,7 +4,7 @@ import numpy as np
 
 from app.analysis.curves import Spacing, spaced
 from app.engine.layout import Bench
-from app.engine.readiness import engine_of
+from app.engine.readiness import ENGINE
 from app.engine.role import COLUMN, ROW
 from app.engine.structs import Floats
 from app.engine.trace import trace
@@ -37,7 +37,7 @@ def of(
             players=match.players, match_turns=match.turns, turns=[], learners=(None, None)
         )
     schedule = results.schedule
-    if engine_of(schedule) != engine_that_played(results.database, results.id):
+    if engine_that_played(results.database, results.id) != ENGINE:
         raise ConflictError(
             "the tournament was played by a release that plays differently, so a replay would not "
             "match its history: post its manifest to play it again"

@@ -10,8 +10,7 @@ from app.storage.tables import batches, chunks, scores, tournaments, workers
 def start_over(database: Database, tournament_id: str, begun_on: str, engine: str) -> None:
     """Play it afresh on this engine, unless a living worker can still finish it on its own."""
     with database.write() as connection:
-        fleet = connection.scalars(select(workers.c.engines))
-        if any(begun_on in engines.split() for engines in fleet):
+        if connection.scalar(select(workers.c.id).filter_by(engine=begun_on).limit(1)):
             return
         owner_id = connection.scalar(select(tournaments.c.owner_id).filter_by(id=tournament_id))
         if owner_id is None:

@@ -15,7 +15,7 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-from app.storage.tables import Moment, metadata, now, required
+from app.storage.tables import Moment, flag, metadata, now, required
 
 # A class is the keys that one issuer has made under one name.
 classmates = Table(
@@ -52,6 +52,11 @@ contests = Table(
     required("board_version", Integer, default=0),
     required("created_at", Moment, default=now),
     required("rules", Text),
+    flag("public"),
+    flag("show_names"),
+    Column("failure_action", Text),
+    # The engine that played the board's matches. Null while they are by outdated rules.
+    Column("engine", Text),
 )
 
 
@@ -78,6 +83,7 @@ entries = Table(
     Column("request_digest", Text),
     required("created_at", Moment, default=now),
     required("strategy", Text),
+    Column("fault", JSON),
     UniqueConstraint("contest_id", "entrant_id", "idempotency_key"),
     Index(None, "contest_id", "status"),
 )

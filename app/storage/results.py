@@ -56,6 +56,10 @@ class Results:
 
         return documents.kept((self.id, name), load)
 
+    def standings(self) -> list[dict[str, Any]]:
+        rows: list[dict[str, Any]] = self.document("standings")[0]
+        return rows
+
     @cached_property
     def layout(self) -> Layout:
         def load() -> tuple[Layout, int]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     DateTime,
     Dialect,
@@ -19,6 +20,8 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    false,
+    text,
 )
 
 metadata = MetaData(
@@ -52,6 +55,10 @@ def required(name: str, *kind: Any, **options: Any) -> Column[Any]:
     return Column(name, *kind, nullable=False, **options)
 
 
+def flag(name: str) -> Column[bool]:
+    return required(name, Boolean, server_default=false())
+
+
 keys = Table(
     "keys",
     metadata,
@@ -65,18 +72,35 @@ keys = Table(
     required("turns_played", BigInteger, server_default="0"),
 )
 
+_PUBLISHED = text("public AND version = 1")
+
 definitions = Table(
     "definitions",
     metadata,
     Column("collection", Text, primary_key=True),
+    Column("owner_id", Text, ForeignKey("keys.id"), primary_key=True),
     Column("name", Text, primary_key=True),
     Column("version", Integer, primary_key=True),
     required("folded_name", Text, index=True),
-    required("owner_id", Text, ForeignKey("keys.id")),
     required("kind", Text),
     required("description", Text),
     required("created_at", Moment, default=now),
     required("definition", Text),
+    # The same in every version.
+    flag("public"),
+    # For each name by which a learner gives a stored expert, that one's owner and its own name.
+    required("experts", Text, server_default="{}"),
+    # A copy of the matrix game that a strategy was made for.
+    Column("game_name", Text),
+    Column("game", Text),
+    Index(
+        "ix_definitions_published",
+        "collection",
+        "name",
+        unique=True,
+        sqlite_where=_PUBLISHED,
+        postgresql_where=_PUBLISHED,
+    ),
 )
 
 tournaments = Table(
@@ -99,8 +123,11 @@ tournaments = Table(
     required("batches_sent", Integer, default=0),
     required("created_at", Moment, default=now),
     Column("finished_at", Moment),
+    flag("public"),
     UniqueConstraint("owner_id", "idempotency_key"),
     Index(None, "status", "owner_id"),
+    Index(None, "owner_id", "id"),
+    Index(None, "public", "id"),
 )
 
 
@@ -165,6 +192,6 @@ workers = Table(
     metadata,
     Column("id", Text, primary_key=True),
     required("threads", Integer),
-    required("engines", Text),
+    required("engine", Text),
     required("beats", BigInteger, default=0),
 )

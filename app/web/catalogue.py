@@ -7,29 +7,32 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
+from app.api.definitions import Owner
 from app.api.dependencies import Db, PathText
 from app.api.paging import Start
-from app.catalogue.games import GAMES
 from app.engine.games.shortest_path import ShortestPath
 from app.engine.kinds import KINDS
-from app.engine.role import Role
+from app.engine.role import SEATS, Role
 from app.engine.strategies.automaton import Automaton
 from app.engine.strategies.tabular import Tabular
 from app.errors import ConflictError, InvalidError
+from app.schemas.definitions import Stored
 from app.services import definitions, references
+from app.services.access import Caller
+from app.storage.database import Database
 from app.web import diagrams
 from app.web.rendering import ROWS, Search, Sheet, Visiting
 
 router = APIRouter()
 
-MOST_LISTED, CARDS = 2_000, 48
+MOST_LISTED, MOST_TRIED, CARDS = 2_000, 30, 48
 
 
 @router.get("/strategies")
 def strategies_page(
     visit: Visiting, database: Db, q: Search = "", family: Search = "", start: Start = 0
 ) -> Response:
-    found = definitions.search(database, "strategy", q, 0, MOST_LISTED)
+    found = definitions.search(database, visit.viewer, "strategy", q, 0, MOST_LISTED)
     families = Counter(each.family or "stored" for each in found)
     chosen = [each for each in found if family in ("", each.family or "stored")]
     return visit.page(
@@ -42,8 +45,8 @@ def strategies_page(
 
 
 @router.get("/strategies/{name}")
-def strategy_page(visit: Visiting, database: Db, name: PathText) -> Response:
-    strategy = definitions.get(database, "strategy", name)
+def strategy_page(visit: Visiting, database: Db, name: PathText, owner: Owner = None) -> Response:
+    strategy = definitions.get(database, visit.viewer, "strategy", name, owner_id=owner)
     kind = KINDS[strategy.kind]
     return visit.page(
         "strategy",
@@ -53,34 +56,46 @@ def strategy_page(visit: Visiting, database: Db, name: PathText) -> Response:
     )
 
 
-def _roles(strategy: Tabular, game: str | None) -> Iterator[Role]:
-    """A stored strategy names no game, so it is drawn in the first that it fits."""
-    for name in [game] if game else GAMES:
-        yield GAMES[name].definition.roles()[0]
-    if isinstance(strategy, Automaton):
-        states = strategy.states.values()
-        keys = [key.rpartition(",") for state in states for key in state.next if key != "*"]
-        plays = [[s.play] if isinstance(s.play, str) else list(s.play) for s in states]
-        mine = [name for play in plays for name in play] + [own for own, _, _ in keys if own]
-        others = ["other"] * any("*" in state.next for state in states)
-        yield Role.of_actions(mine, [theirs for _, _, theirs in keys] + others)
+def _games_to_try(
+    database: Database, viewer: Caller | None, stored: Stored, strategy: Tabular, others: list[str]
+) -> Iterator[tuple[str | None, tuple[Role, ...]]]:
+    """Its own game. Without one, an automaton's own actions, or the games that there are."""
+    if game := references.made_for(database, stored):
+        yield stored.game, game.roles()
+    elif isinstance(strategy, Automaton) and not strategy.adapt:
+        yield None, (strategy.own_role(),)
+    else:
+        for name in others:
+            yield name, references.game(database, viewer, name)[1].roles()
 
 
 @router.get("/parts/strategies/{name}/diagram")
-async def diagram_part(visit: Visiting, database: Db, name: PathText) -> Response:
+async def diagram_part(
+    visit: Visiting, database: Db, name: PathText, owner: Owner = None, game: Search = ""
+) -> Response:
     def gather() -> dict[str, Any]:
-        stored = definitions.get(database, "strategy", name)
-        strategy = references.resolver(database).entrant(stored.name).definition
-        cause = "its kind has no states"
-        if isinstance(strategy, Tabular):
-            for role in _roles(strategy, stored.game):
+        stored = definitions.get(database, visit.viewer, "strategy", name, owner_id=owner)
+        strategy = references.as_named(stored).definition
+        if not isinstance(strategy, Tabular):
+            raise ConflictError("there is no diagram: its kind has no states")
+        games = definitions.by_name(database, visit.viewer, "game", MOST_LISTED)
+        games.sort(key=lambda each: not each.built_in)
+        names = [each.name for each in games if each.kind == "matrix"]
+        tried = _games_to_try(database, visit.viewer, stored, strategy, names[:MOST_TRIED])
+        if game:
+            tried = iter([(game, references.game(database, visit.viewer, game)[1].roles())])
+        shown: dict[str, Any] = {"games": names, "svg": None}
+        for game_name, roles in tried:
+            for role in roles:
                 try:
                     svg, is_cut_short = diagrams.state_diagram(strategy, role)
                 except InvalidError as refusal:
-                    cause = f"it fits no built-in game ({refusal})"
+                    shown = {"game": game_name, "cause": str(refusal)} | shown
                 else:
-                    return {"svg": svg, "is_cut_short": is_cut_short}
-        raise ConflictError(f"there is no diagram: {cause}")
+                    seat = None if roles[0] is roles[-1] else SEATS[role.side]
+                    drawn = {"svg": svg, "is_cut_short": is_cut_short}
+                    return shown | drawn | {"game": game_name, "seat": seat}
+        return shown
 
     return await visit.part("diagram", gather)
 
@@ -92,19 +107,20 @@ def kinds_page(visit: Visiting) -> Response:
 
 @router.get("/games")
 def games_page(visit: Visiting, database: Db, q: Search = "", start: Start = 0) -> Response:
-    found = definitions.search(database, "game", q, start, ROWS + 1)
+    found = definitions.search(database, visit.viewer, "game", q, start, ROWS + 1)
     return visit.page("games", sheet=Sheet.fetched(found, start), q=q)
 
 
 @router.get("/games/{name}")
-def game_page(visit: Visiting, database: Db, name: PathText) -> Response:
-    return visit.page("game", game=definitions.get(database, "game", name))
+def game_page(visit: Visiting, database: Db, name: PathText, owner: Owner = None) -> Response:
+    game = definitions.get(database, visit.viewer, "game", name, owner_id=owner)
+    return visit.page("game", game=game)
 
 
 @router.get("/parts/games/{name}/map")
-async def map_part(visit: Visiting, database: Db, name: PathText) -> Response:
+async def map_part(visit: Visiting, database: Db, name: PathText, owner: Owner = None) -> Response:
     def gather() -> dict[str, Any]:
-        game = references.game(database, name)[1]
+        game = references.game(database, visit.viewer, name, owner)[1]
         drawn = diagrams.road_map(game, {}) if isinstance(game, ShortestPath) else None
         return {"map": drawn, "paths": []}
 

@@ -1,19 +1,34 @@
 """Contests: the leaderboard, and an entry's results. The services withhold what is secret."""
 
-from fastapi import APIRouter, Response
+from typing import Annotated
 
-from app.api.contests import Found
-from app.api.dependencies import Db
+from fastapi import APIRouter, Depends, Response
+
+from app.api.dependencies import Db, PathText, Reader
 from app.api.entries import EntryId
 from app.api.insight import Entrant
 from app.api.paging import Start
-from app.errors import ConflictError, ForbiddenError
-from app.services.contests import boards, entries, lifecycle, meetings
+from app.errors import ConflictError, ForbiddenError, NotFoundError, UnauthorizedError
+from app.services.contests import boards, entries, lifecycle, meetings, records
+from app.services.contests.records import Record
 from app.web.rendering import ROWS, Search, Sheet, Visiting, matching
 
 router = APIRouter(prefix="/contests")
 
 PROJECTED_ROWS = 10
+
+
+def _found(database: Db, viewer: Reader, name: PathText) -> Record:
+    """A student who follows a link to their class's contest is asked to sign in, or to join."""
+    try:
+        return records.find_visible(database, viewer, name)
+    except NotFoundError:
+        if viewer is None and records.find(database, name):
+            raise UnauthorizedError("the contest is only for its class") from None
+        raise
+
+
+Found = Annotated[Record, Depends(_found)]
 
 
 @router.get("")
@@ -32,8 +47,9 @@ def leaderboard_page(
     projected: bool = False,
 ) -> Response:
     board = boards.load(database, contest)
-    # These rows hold the causes of failures, which are secret: the page shows only the status.
-    rows = matching(board.rows, q, lambda row: f"{row.name} {row.entrant or ''}")
+    # A whole hall reads the projector, whoever has signed in to it.
+    seen = [board.seen(row, contest, None if projected else visit.viewer) for row in board.rows]
+    rows = matching(seen, q, lambda row: f"{row.name} {row.entrant or ''}")
     seat = visit.viewer and board.by_holder.get(visit.viewer.id)
     return visit.page(
         "leaderboard",

@@ -9,6 +9,7 @@ from app.engine.kinds import KINDS
 from app.errors import InvalidError
 from app.schemas.definitions import Stored
 from app.services import built_ins, definitions, references, tournaments
+from app.services.access import Caller
 from app.services.contests import lifecycle
 from app.storage import documents
 from app.storage.database import Database
@@ -25,17 +26,17 @@ def front_page(visit: Visiting, database: Db) -> Response:
     return visit.page(
         "front",
         contests=[contest for contest in contests if contest.status != "finished"][:SHOWN],
-        tournaments=tournaments.recent(database, None, None, SHOWN),
-        games=definitions.search(database, "game", "", 0, MOST_CHOICES),
+        tournaments=tournaments.recent(database, visit.viewer, SHOWN),
+        games=definitions.by_name(database, visit.viewer, "game", MOST_CHOICES),
     )
 
 
-def _fitting(database: Database, game: Stored) -> set[str]:
+def _fitting(database: Database, viewer: Caller | None, game: Stored) -> set[str]:
     """The built-in strategies that can play a game."""
 
     def find() -> tuple[set[str], int]:
-        role = references.game(database, game.name)[1].roles(turns=200)[0]
-        resolver, names = references.resolver(database), set()
+        role = references.game(database, viewer, game.name, game.owner_id)[1].roles(turns=200)[0]
+        resolver, names = references.resolver(database, None), set()
         for strategy in built_ins.listed("strategy"):
             try:
                 resolver.entrant(strategy.name).definition.build(role)
@@ -44,15 +45,15 @@ def _fitting(database: Database, game: Stored) -> set[str]:
             names.add(strategy.name)
         return names, 100 * len(names)
 
-    return documents.kept(("fitting", game.name, game.created_at), find)
+    return documents.kept(("fitting", game.owner_id, game.name, game.created_at), find)
 
 
 @router.get("/parts/picker")
 async def picker_part(visit: Visiting, database: Db, game: Search) -> Response:
     def gather() -> dict[str, Any]:
-        found = definitions.get(database, "game", game)
-        fitting = _fitting(database, found)
-        everyone = definitions.search(database, "strategy", "", 0, MOST_CHOICES)
+        found = definitions.get(database, visit.viewer, "game", game)
+        fitting = _fitting(database, visit.viewer, found)
+        everyone = definitions.by_name(database, visit.viewer, "strategy", MOST_CHOICES)
         choices = [each for each in everyone if not each.built_in or each.name in fitting]
         choices.sort(key=lambda each: (each.family != "classics", each.built_in))
         opponents = [each for each in choices if KINDS[each.kind].reveals_costs]

@@ -5,7 +5,6 @@ from typing import Any, cast
 
 from fastapi import APIRouter, Response
 
-from app.api.contests import Found
 from app.api.dependencies import Db, Finished
 from app.api.paging import Start
 from app.engine.games.shortest_path import ShortestPath
@@ -14,6 +13,7 @@ from app.schemas.results import History
 from app.services import matches, tournaments, traces
 from app.services.contests import meetings, records
 from app.web import charts, diagrams, moves
+from app.web.contests import Found
 from app.web.rendering import Sheet, Visiting, url
 
 router = APIRouter()
@@ -38,7 +38,8 @@ def _score(history: History) -> dict[str, Any]:
 
 @router.get("/tournaments/{id}/matches/{match_id}")
 def match_page(visit: Visiting, stored: Finished, match_id: int, start: Start = 0) -> Response:
-    tournament, match = tournaments.get(stored.database, stored.id), matches.get(stored, match_id)
+    record, match = tournaments.find(stored.database, stored.id), matches.get(stored, match_id)
+    tournament = record.seen_by(visit.viewer)
     history = matches.history(stored, match_id, start, TURNS_A_PAGE)
     player, opponent = match.players
     layout, seats = stored.layout, matches.seats_of(stored.layout, match_id)
@@ -57,7 +58,7 @@ def match_page(visit: Visiting, stored: Finished, match_id: int, start: Start = 
         ),
         sheet=_turns(history),
         has_trace=any(history.experts),
-        has_paths=tournament.game_kind == "shortest_path",
+        has_paths=tournament.game_kind == "shortest_path" and record.is_open_to(visit.viewer),
     )
 
 
@@ -78,7 +79,7 @@ def contest_match_page(
         trail=[(contest.name, url("contests", contest.name)), ("Pairing", pairing)],
         path=url("contests", contest.name, "matches", match_id),
         match=match,
-        lanes=moves.lanes(history, records.rules(database, contest.id).game.actions),
+        lanes=moves.lanes(history, records.rules(database, contest).game.actions),
         sheet=_turns(history),
         has_trace=False,
         has_paths=False,
@@ -123,6 +124,7 @@ async def paths_part(
     visit: Visiting, stored: Finished, match_id: int, start: Start = 0
 ) -> Response:
     def gather() -> dict[str, Any]:
+        tournaments.find(stored.database, stored.id).must_be_open_to(visit.viewer, "its graph")
         game = stored.schedule.sides[0].role.game
         if not isinstance(game, ShortestPath):
             raise ConflictError("only a game on a graph has paths")

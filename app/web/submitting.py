@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 from fastapi import APIRouter, Response
 
-from app.api.contests import Found
 from app.api.dependencies import Db
 from app.engine.games.matrix import Matrix
 from app.services.contests import boards, entries, lifecycle, records
+from app.web.contests import Found
 from app.web.rendering import Visiting
 from app.web.wording import outline
 
@@ -71,7 +71,7 @@ def starters(game: Matrix, allowed_kinds: list[str] | None) -> list[Draft]:
 
 @router.get("/contests/{name}/submit")
 def submit_page(visit: Visiting, database: Db, contest: Found) -> Response:
-    drafts = starters(records.rules(database, contest.id).game, contest.allowed_kinds)
+    drafts = starters(records.rules(database, contest).game, contest.allowed_kinds)
     seat = visit.viewer and boards.load(database, contest).by_holder.get(visit.viewer.id)
     entry = entries.get(database, contest, visit.viewer, seat.id) if seat else None
     if entry and entry.definition:

@@ -11,6 +11,7 @@ from app.api.paging import Start
 from app.errors import NotFoundError
 from app.schemas.insight import Seat
 from app.services import matches, results, tournaments
+from app.services.access import controls
 from app.storage.results import Results
 from app.web.rendering import ROWS, Search, Sheet, Visiting, matching
 
@@ -28,7 +29,7 @@ class Against(NamedTuple):
 
 @router.get("")
 def tournaments_page(visit: Visiting, database: Db, before: Search = "") -> Response:
-    found = tournaments.recent(database, None, before, ROWS + 1)
+    found = tournaments.recent(database, visit.viewer, ROWS + 1, before=before)
     return visit.page("tournaments", sheet=Sheet.fetched(found, 0))
 
 
@@ -36,13 +37,18 @@ def tournaments_page(visit: Visiting, database: Db, before: Search = "") -> Resp
 def tournament_page(
     visit: Visiting, database: Db, id: PathText, q: Search = "", start: Start = 0
 ) -> Response:
-    tournament = tournaments.get(database, id)
-    if tournament.status != "finished":
-        return visit.page("unfinished", tournament=tournament)
-    stored = Results(database, id)
+    record = tournaments.find(database, id)
+    about = {
+        "tournament": record.seen_by(visit.viewer),
+        "is_open": record.is_open_to(visit.viewer),
+        "controls": controls(visit.viewer, record.owner_id),
+    }
+    if record.whole.status != "finished":
+        return visit.page("unfinished", **about)
+    stored = results.of(database, visit.viewer, id)
     rows = matching(results.standings(stored), q, lambda row: row.name)
     sheet = Sheet.cut(rows, start, ROWS // 2)
-    return visit.page("tournament", tournament=tournament, layout=stored.layout, sheet=sheet, q=q)
+    return visit.page("tournament", **about, layout=stored.layout, sheet=sheet, q=q)
 
 
 def _results_of(stored: Results, name: str) -> list[Against]:
@@ -74,7 +80,7 @@ def entrant_page(
         against.sort(key=lambda row: standings[row.opponent].rank)
     return visit.page(
         "entrant",
-        tournament=tournaments.get(stored.database, stored.id),
+        tournament=tournaments.get(stored.database, visit.viewer, stored.id),
         layout=layout,
         standing=standings[name],
         has_regret=layout.is_cost_game or any(number in bench for bench in layout.benches),
@@ -95,7 +101,7 @@ def pairing_page(
     found = matches.page(stored, player, opponent, start, MATCH_ROWS + 1)
     return visit.page(
         "pairing",
-        tournament=tournaments.get(stored.database, stored.id),
+        tournament=tournaments.get(stored.database, visit.viewer, stored.id),
         layout=stored.layout,
         player=player,
         opponent=opponent,

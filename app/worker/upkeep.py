@@ -6,7 +6,7 @@ import time
 from dbos import DBOS, WorkflowStatus
 from sqlalchemy import Integer, delete, select, update
 
-from app.engine.readiness import engines
+from app.engine.readiness import ENGINE
 from app.storage import queue
 from app.storage.database import Database, insert_if_new
 from app.storage.tables import batches, tournaments, workers
@@ -31,7 +31,7 @@ class Upkeep:
         with self.database.write() as connection:
             mine = update(workers).filter_by(id=self.worker_id).values(beats=workers.c.beats + 1)
             if not connection.execute(mine).rowcount:
-                about = {"threads": self.threads, "engines": " ".join(engines())}
+                about = {"threads": self.threads, "engine": ENGINE}
                 insert_if_new(connection, workers, id=self.worker_id, **about)
             return queue.fleet(connection)[1]
 

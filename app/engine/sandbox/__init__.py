@@ -4,7 +4,7 @@ from app.engine.sandbox.compiler import may_draw
 from app.engine.sandbox.guest.protocol import FAILED, FIRST, IDLE
 from app.engine.sandbox.program import Program
 from app.engine.sandbox.records import Failure, GameView
-from app.engine.sandbox.runtime import fingerprint, warm_up
+from app.engine.sandbox.runtime import warm_up
 from app.engine.sandbox.trials import check
 
 __all__ = [
@@ -15,7 +15,6 @@ __all__ = [
     "GameView",
     "Program",
     "check",
-    "fingerprint",
     "may_draw",
     "warm_up",
 ]

@@ -25,11 +25,3 @@ def runtime() -> "Runtime":
 def warm_up() -> None:
     """Load the interpreter from the cache, or build it if this is the first time."""
     runtime()
-
-
-@cache
-def fingerprint() -> str:
-    """Equal on two workers if their sandboxes play alike: the same sources and the same tools."""
-    from app.engine.sandbox.build import source_digest
-
-    return source_digest()

@@ -42,15 +42,21 @@ class Automaton(Tabular):
             if name not in self.states:
                 raise InvalidError(f"there is no state {name!r}", *place)
 
-    def check_alone(self) -> None:
-        # Any game that fits has at least the actions that are named here.
-        keys = {key for state in self.states.values() for key in state.next} - {"*"}
-        named = [key.rpartition(",") for key in sorted(keys)]
+    def own_role(self) -> Role:
+        """A seat with the actions that it names, and one more of the opponent's for any `*`."""
+        keys = dict.fromkeys(key for state in self.states.values() for key in state.next)
+        named = [key.rpartition(",") for key in keys if key != "*"]
         plays = (state.play for state in self.states.values())
         mine = [name for play in plays for name in ([play] if isinstance(play, str) else play)]
         mine += [own for own, comma, _ in named if comma]
-        theirs = [other for _, _, other in named] or ["any"]
-        self.rules(Role.of_actions(mine, theirs))
+        theirs = [other for _, _, other in named]
+        # Were a state without one, the games that it fits would have no further action.
+        is_open = all("*" in state.next for state in self.states.values())
+        return Role.of_actions(mine, theirs + ["other"] * is_open)
+
+    def check_alone(self) -> None:
+        # Any game that fits has at least the actions that are named here.
+        self.rules(self.own_role())
 
     def rules(self, role: Role) -> Rules:
         keys = {key for state in self.states.values() for key in state.next} - {"*"}

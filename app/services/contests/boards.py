@@ -49,6 +49,7 @@ class Board(BaseModel):
     disqualified: dict[str, str] = {}
     """The reasons, by entrant."""
     rows: list[Row]
+    """As the staff see them."""
 
     @cached_property
     def by_id(self) -> dict[int, Seat]:
@@ -67,23 +68,33 @@ class Board(BaseModel):
         return {self.by_name[row.name].id: row for row in self.rows}
 
     @cached_property
+    def failures(self) -> dict[int, Row]:
+        return {entry_id: row for entry_id, row in self.standings.items() if row.status == "failed"}
+
+    @cached_property
     def round_ids(self) -> set[str]:
         return {seat.round_id for seat in self.seats if seat.round_id}
 
     @cached_property
     def _public_json(self) -> list[bytes]:
-        return [to_json(_withheld(row)) for row in self.rows]
+        return [to_json(_seen(row, is_named=False, is_shown=False)) for row in self.rows]
+
+    def _sees(self, row: Row, contest: Record, viewer: Caller | None) -> tuple[bool, bool]:
+        """Whether the viewer sees the row's entrant, and whether it has an error that they see."""
+        entrant_id = self.by_name[row.name].entrant_id
+        is_shown = row.error is not None and contest.shows(viewer, entrant_id)
+        return contest.names(viewer, entrant_id), is_shown
 
     def seen(self, row: Row, contest: Record, viewer: Caller | None) -> Row:
-        return row if contest.shows(viewer, self.by_name[row.name].entrant_id) else _withheld(row)
+        return _seen(row, *self._sees(row, contest, viewer))
 
     def page_json(
         self, contest: Record, viewer: Caller | None, start: int, limit: int, next_page: str | None
     ) -> bytes:
-        """A `Leaderboard`. Only the rows that hold a secret are rendered for this viewer."""
+        """A `Leaderboard`. Only the rows of which this viewer sees more are rendered again."""
         part = slice(start, start + limit)
         items = (
-            to_json(self.seen(row, contest, viewer)) if row.error else public
+            to_json(_seen(row, *sees)) if any(sees := self._sees(row, contest, viewer)) else public
             for row, public in zip(self.rows[part], self._public_json[part], strict=True)
         )
         rest = {"next": next_page, "version": self.version, "final": self.final}
@@ -91,8 +102,11 @@ class Board(BaseModel):
         return b'{"items":[%b],%b' % (b",".join(items), tail)
 
 
-def _withheld(row: Row) -> Row:
-    return row.model_copy(update={"error": WITHHELD, "fault": None}) if row.error else row
+def _seen(row: Row, is_named: bool, is_shown: bool) -> Row:
+    hidden: dict[str, object] = {} if is_named else {"entrant": None}
+    if row.error and not is_shown:
+        hidden |= {"error": WITHHELD, "fault": None}
+    return row.model_copy(update=hidden) if hidden else row
 
 
 def load(database: Database, contest: Record, version: int | None = None) -> Board:

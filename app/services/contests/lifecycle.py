@@ -11,6 +11,7 @@ from app.catalogue.names import fold
 from app.engine.fields import repeated
 from app.engine.games.matrix import Matrix
 from app.engine.kinds import Named
+from app.engine.readiness import ENGINE
 from app.engine.schedule import DEFAULT_TURNS, Schedule
 from app.engine.setup import Conditions
 from app.engine.strategies.constant import Constant
@@ -20,7 +21,7 @@ from app.schemas.contests import Contest, NewContest, Row, Terms
 from app.schemas.keys import IssuedKey, Joining
 from app.services import keys, queueing, references
 from app.services.access import Caller, digest
-from app.services.contests import boards, records, submissions, vetting
+from app.services.contests import boards, records, rounds, submissions, vetting
 from app.services.contests.boards import Board, Seat
 from app.services.contests.records import Record, Rules
 from app.storage import queue
@@ -33,11 +34,11 @@ LEAST_WORK_SECONDS, WORK_SECONDS_A_TURN = 0.5, 1e-5
 
 def create(database: Database, caller: Caller, request: NewContest) -> Contest:
     keys.must_organise(caller, "create a contest")
-    game_name, game = references.game(database, request.game)
+    game_name, game = references.game(database, caller, request.game)
     if not isinstance(game, Matrix):
         raise InvalidError("entries play each other, so a contest needs a matrix game", "game")
     with at("house"):
-        house = references.resolver(database).roster(request.house)
+        house = references.resolver(database, caller).roster(request.house)
     conditions = {name: getattr(request, name) for name in Conditions.model_fields}
     if not request.prob_end:
         conditions["turns"] = request.turns or DEFAULT_TURNS
@@ -57,7 +58,8 @@ def create(database: Database, caller: Caller, request: NewContest) -> Contest:
         "final_seed": final_seed,
         # Without it, the seed could be found from its hash by trying every one.
         "final_salt": secrets.token_hex(16),
-        "rules": rules.model_dump_json(),
+        "rules": rules.model_dump_json(exclude={"failure_action"}),
+        "engine": ENGINE,
     }
     seats = [
         Seat(id=number, name=name, entrant_id=None, entrant=None)
@@ -99,6 +101,13 @@ def _check_times(opens_at: datetime | None, closes_at: datetime | None) -> None:
         raise InvalidError("it must come after opens_at", "closes_at")
 
 
+def _check_failure_action(rules: Rules, action: str | None) -> None:
+    if action is not None:
+        with at("failure_action"):
+            for role in rules.game.roles():
+                role.action(action)
+
+
 def _columns(terms: dict[str, Any], rules: Rules, join_code: str | None) -> dict[str, Any]:
     columns = dict(terms)
     if "joinable" in terms:
@@ -111,15 +120,15 @@ def _columns(terms: dict[str, Any], rules: Rules, join_code: str | None) -> dict
 
 
 def show(database: Database, contest: Record, viewer: Caller | None) -> Contest:
-    rules, board = records.rules(database, contest.id), boards.load(database, contest)
+    rules, board = records.rules(database, contest), boards.load(database, contest)
     is_organiser, is_over = contest.is_run_by(viewer), contest.phase == "finished"
     with database.read() as connection:
         owner = keys.find(connection, contest.owner_id).name
         left = viewer and submissions.left(connection, contest, viewer)
     # Named one by one, so that a new column is not made public by accident.
-    public = "name description opens_at closes_at allowed_kinds quota work_limit class_name"
+    shown = "name description opens_at closes_at allowed_kinds quota work_limit class_name"
     return Contest(
-        **{name: getattr(contest, name) for name in public.split()},
+        **{name: getattr(contest, name) for name in shown.split()},
         **{name: getattr(rules, name) for name in Conditions.model_fields},
         owner=owner,
         status=contest.status,
@@ -129,7 +138,9 @@ def show(database: Database, contest: Record, viewer: Caller | None) -> Contest:
         joinable=contest.join_code is not None,
         join_code=contest.join_code if is_organiser else None,
         revealed=contest.revealed,
-        entrant_count=sum(row.entrant is not None for row in board.rows),
+        public=contest.public,
+        show_names=contest.show_names,
+        entrant_count=sum(row.entry_id is not None for row in board.rows),
         submissions_left=left,
         seed=contest.seed if is_organiser or is_over else None,
         final_hash=digest(f"{contest.final_seed}:{contest.final_salt}"),
@@ -140,9 +151,14 @@ def show(database: Database, contest: Record, viewer: Caller | None) -> Contest:
     )
 
 
-def recent(database: Database, viewer: Caller | None, start: int, limit: int) -> list[Contest]:
+def recent(
+    database: Database, viewer: Caller | None, start: int, limit: int, mine: bool = False
+) -> list[Contest]:
     """Newest first."""
-    query = records.RECORDS.order_by(contests.c.created_at.desc(), contests.c.id)
+    query = records.RECORDS.where(records.visible_to(viewer))
+    if mine:
+        query = query.where(contests.c.owner_id == (viewer and viewer.id))
+    query = query.order_by(contests.c.created_at.desc(), contests.c.id)
     with database.read() as connection:
         rows = connection.execute(query.offset(start).limit(limit)).all()
     return [show(database, Record(*row), viewer) for row in rows]
@@ -151,13 +167,17 @@ def recent(database: Database, viewer: Caller | None, start: int, limit: int) ->
 def change(database: Database, contest: Record, caller: Caller, request: Terms) -> Contest:
     contest.must_be_run_by(caller, "change it")
     terms = {name: getattr(request, name) for name in request.model_fields_set}
-    rules = records.rules(database, contest.id)
+    rules = records.rules(database, contest)
     with database.write() as connection:
         contest = records.lock(connection, contest.id)
         times = {name: getattr(contest, name) for name in ("opens_at", "closes_at")}
         if (new_times := {name: terms.get(name, was) for name, was in times.items()}) != times:
             contest.must_not_have_closed()
             _check_times(**new_times)
+        if terms.get("failure_action", contest.failure_action) != contest.failure_action:
+            contest.must_not_have_closed()
+            _check_failure_action(rules, request.failure_action)
+            rounds.outdate(database, connection, contest)
         if terms:
             records.change(connection, contest.id, **_columns(terms, rules, contest.join_code))
     return show(database, records.latest(database, contest.id), caller)

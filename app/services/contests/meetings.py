@@ -44,7 +44,7 @@ class Meetings:
     def __init__(self, database: Database, contest: Record, viewer: Caller | None) -> None:
         self.database, self.contest, self.viewer = database, contest, viewer
         self.board = boards.load(database, contest)
-        self.rules = records.rules(database, contest.id)
+        self.rules = records.rules(database, contest)
 
     def _shows(self, seat: Seat) -> bool:
         return self.contest.shows(self.viewer, seat.entrant_id)
@@ -67,7 +67,7 @@ class Meetings:
         return row, column
 
     def encounters(self, entry_id: int) -> list[Encounter]:
-        row = entries.find(self.database, self.contest, entry_id)
+        row = entries.find_visible(self.database, self.contest, self.viewer, entry_id)
         self._must_show(Seat(**row._mapping))
         if (seat := self.board.by_id.get(entry_id)) is None:
             raise ConflictError(f"only an active entry has results, and this is {row.status}")
@@ -84,7 +84,6 @@ class Meetings:
                 faults.setdefault(pairing[1 - fault.side], fault)
 
         places = {each.id: place for place, each in enumerate(seats)}
-        failed = {row.name for row in self.board.rows if row.status == "failed"}
         found = []
         for rival in self._rivals(seat):
             place = places[rival.id]
@@ -99,14 +98,16 @@ class Meetings:
                     wins=wins,
                     draws=played - wins - losses,
                     losses=losses,
-                    counts=not failed & {seat.name, rival.name},
+                    counts=not self.board.failures.keys() & {seat.id, rival.id},
                     fault=Fault(**faults[place].model_dump()) if place in faults else None,
                 )
             )
         return found
 
     def _named(self, name: str) -> Seat:
-        by_fold = {fold(known): known for known in self.board.by_name}
+        # The disqualified have a seat and no row, and their being gone is not for others to learn.
+        seats = (s for s in self.board.seats if s.id in self.board.standings or self._shows(s))
+        by_fold = {fold(seat.name): seat.name for seat in seats}
         if fold(name) not in by_fold:
             raise NotFoundError(f"there is no entry {name!r}{suggestion(name, by_fold)}")
         return self.board.by_name[by_fold[fold(name)]]

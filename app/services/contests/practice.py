@@ -30,10 +30,10 @@ def play(database: Database, contest: Record, caller: Caller, request: NewPracti
         contest.must_admit(connection, caller)
     if not contest.is_run_by(caller):
         contest.must_have_opened()
-    rules = records.rules(database, contest.id)
+    rules = records.rules(database, contest)
     house = [records.strategy(database, contest.id, n) for n in _opponents(rules, request)]
     given = Named(name=request.name, definition=request.definition)
-    named = vetting.vet(database, contest, rules, given)
+    named = vetting.vet(database, contest, caller, rules, given)
     seed = secrets.randbits(53) if request.seed is None else request.seed
     turns = min(rules.turns or MATCH_TURNS, MATCH_TURNS)
     schedule = Schedule(

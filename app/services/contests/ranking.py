@@ -14,7 +14,7 @@ from app.engine.structs import Ints
 from app.schemas.contests import Row
 from app.services.contests import records
 from app.services.contests.boards import Board, Seat
-from app.services.contests.records import Rules
+from app.services.contests.records import Record, Rules
 from app.storage import documents
 from app.storage.database import Database
 from app.storage.results import Results
@@ -101,11 +101,10 @@ def layout_of(rules: Rules, seats: list[Seat]) -> Layout:
 
 def following(
     database: Database,
-    contest_id: str,
+    contest: Record,
     before: Board,
     seats: list[Seat],
     disqualified: dict[str, str],
-    final: bool,
 ) -> Board:
     """The version after `before`."""
     seats = sorted(seats, key=lambda seat: seat.name)
@@ -116,7 +115,7 @@ def following(
         for row in before.rows
         if row.score is not None or row.error
     }
-    layout = layout_of(records.rules(database, contest_id), seats)
+    layout = layout_of(records.rules(database, contest), seats)
     rows = []
     for standing in rank(layout, lambda: live_scores(database, seats), absent) if seats else ():
         seat = by_name[standing.name]
@@ -125,5 +124,9 @@ def following(
             Row(**vars(standing), entry_id=seat.entry_id, entrant=seat.entrant, movement=movement)
         )
     return Board(
-        version=before.version + 1, final=final, seats=seats, disqualified=disqualified, rows=rows
+        version=before.version + 1,
+        final=before.final,
+        seats=seats,
+        disqualified=disqualified,
+        rows=rows,
     )

@@ -5,23 +5,24 @@ from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, select, update
+from pydantic_core import from_json
+from sqlalchemy import ColumnElement, Connection, exists, select, update
 
 from app.engine.games.matrix import Matrix
 from app.engine.kinds import Named
 from app.engine.setup import Conditions, Setup
-from app.errors import ConflictError, ForbiddenError, NotFoundError
+from app.errors import ConflictError, ForbiddenError, NotFoundError, UnauthorizedError
 from app.schemas.contests import ContestStatus
 from app.services import keys
-from app.services.access import Caller
-from app.storage import documents
-from app.storage.contest_tables import contests, entries
+from app.services.access import Caller, controls, listed_for
+from app.storage import documents, tables
+from app.storage.contest_tables import classmates, contests, entries
 from app.storage.database import Database
 from app.storage.tables import now
 
 
 class Rules(Conditions):
-    """What never changes."""
+    """How its matches are played. Only the failure action ever changes."""
 
     game_name: str
     game: Matrix
@@ -33,6 +34,17 @@ class Rules(Conditions):
         return Setup(
             game=self.game, players=players, seed=seed, regret=False, **conditions | changes
         )
+
+    @property
+    def longest_turns(self) -> int:
+        """With a random end, what a match passes in one contest of a thousand.
+
+        It is worked out from the rules alone, so that a refusal gives away no hidden length.
+        """
+        if not self.prob_end or self.prob_end == 1:
+            return round(self.match_turns)
+        likely = math.log(0.001 / self.repetitions) / math.log1p(-self.prob_end)
+        return math.ceil(min(self.turns or math.inf, likely))
 
     @property
     def match_turns(self) -> float:
@@ -62,6 +74,10 @@ class Record:
     error: str | None
     board_version: int
     created_at: datetime
+    public: bool
+    show_names: bool
+    failure_action: str | None
+    engine: str | None
 
     @property
     def status(self) -> ContestStatus:
@@ -72,22 +88,31 @@ class Record:
         return "scheduled" if self.opens_at and now() < self.opens_at else "open"
 
     def is_run_by(self, viewer: Caller | None) -> bool:
-        return viewer is not None and viewer.controls(self.owner_id)
+        return controls(viewer, self.owner_id)
 
     def must_be_run_by(self, viewer: Caller | None, action: str) -> None:
         if not self.is_run_by(viewer):
             raise ForbiddenError(f"only the contest's organiser or an admin may {action}")
 
+    def concerns(self, viewer: Caller | None, entrant_id: str | None) -> bool:
+        """Whether the viewer is that entrant, or on the staff. None stands for the house."""
+        return self.is_run_by(viewer) or (viewer is not None and viewer.id == entrant_id)
+
     def shows(self, viewer: Caller | None, entrant_id: str | None) -> bool:
-        """Whether the viewer may see the secrets of an entrant, or with None, of the house."""
-        is_author = viewer is not None and viewer.id == entrant_id
-        return self.revealed or is_author or self.is_run_by(viewer)
+        """Whether the viewer may see the definitions, errors and matches of an entrant."""
+        return self.revealed or self.concerns(viewer, entrant_id)
+
+    def names(self, viewer: Caller | None, entrant_id: str | None) -> bool:
+        """Whether the viewer may see who an entrant is."""
+        return self.show_names or self.concerns(viewer, entrant_id)
 
     def must_admit(self, connection: Connection, caller: Caller) -> None:
-        if self.class_name is not None and not self.is_run_by(caller):
-            key = keys.find(connection, caller.id)
-            if (key.issuer_id, key.class_name) != (self.owner_id, self.class_name):
-                raise ForbiddenError(f"the contest is only for the class {self.class_name!r}")
+        key = keys.find(connection, caller.id)
+        if key.revoked_at is not None:
+            raise UnauthorizedError("the key has been revoked")
+        is_in_class = (key.issuer_id, key.class_name) == (self.owner_id, self.class_name)
+        if not (self.class_name is None or is_in_class or self.is_run_by(caller)):
+            raise ForbiddenError("the contest is only for its class, and your key is not in it")
 
     def must_have_opened(self) -> None:
         if self.status == "scheduled":
@@ -101,12 +126,31 @@ class Record:
 RECORDS = select(*(contests.c[field.name] for field in fields(Record)))
 
 
-def find(database: Database, name: str) -> Record:
+def visible_to(viewer: Caller | None) -> ColumnElement[bool]:
+    in_class = exists().where(
+        classmates.c.key_id == (viewer and viewer.id),
+        classmates.c.class_name == contests.c.class_name,
+        tables.keys.c.id == classmates.c.key_id,
+        tables.keys.c.issuer_id == contests.c.owner_id,
+    )
+    return contests.c.class_name.is_(None) | listed_for(viewer, contests) | in_class
+
+
+def _named(database: Database, name: str, *conditions: ColumnElement[bool]) -> Record:
     with database.read() as connection:
-        row = connection.execute(RECORDS.filter_by(name=name)).first()
+        row = connection.execute(RECORDS.where(contests.c.name == name, *conditions)).first()
     if row is None:
-        raise NotFoundError(f"there is no contest {name!r}")
+        raise NotFoundError(f"there is no contest {name!r}, or it is only for its class's keys")
     return Record(*row)
+
+
+def find(database: Database, name: str) -> Record:
+    """Whoever may see it."""
+    return _named(database, name)
+
+
+def find_visible(database: Database, viewer: Caller | None, name: str) -> Record:
+    return _named(database, name, visible_to(viewer))
 
 
 def _deleted() -> NotFoundError:
@@ -142,12 +186,13 @@ def stored(database: Database, column: ColumnElement[Any], **key: Any) -> Any:
     return value
 
 
-def rules(database: Database, contest_id: str) -> Rules:
+def rules(database: Database, contest: Record) -> Rules:
     def load() -> tuple[Rules, int]:
-        text = stored(database, contests.c.rules, id=contest_id)
-        return Rules.model_validate_json(text), 10 * len(text)
+        text = stored(database, contests.c.rules, id=contest.id)
+        fields = from_json(text) | {"failure_action": contest.failure_action}
+        return Rules.model_validate(fields), 10 * len(text)
 
-    return documents.kept((contest_id, "rules"), load)
+    return documents.kept((contest.id, "rules", contest.failure_action), load)
 
 
 def strategy(database: Database, contest_id: str, entry_id: int) -> Named:

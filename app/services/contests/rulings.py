@@ -4,9 +4,8 @@ from sqlalchemy import Connection, update
 
 from app.errors import ConflictError, NotFoundError
 from app.schemas.contests import Entry
-from app.services import queueing
 from app.services.access import Caller
-from app.services.contests import boards, entries, ranking, records
+from app.services.contests import boards, entries, ranking, records, rounds
 from app.services.contests.boards import Board
 from app.services.contests.records import Record
 from app.storage import contest_tables
@@ -46,9 +45,8 @@ def _withdraw(database: Database, connection: Connection, contest: Record, entra
     table = contest_tables.entries
     theirs = update(table).filter_by(contest_id=contest.id, entrant_id=entrant_id)
     standing = theirs.where(table.c.status.in_(("queued", "active")))
-    if connection.execute(standing.values(status="withdrawn")).rowcount and contest.round_id:
-        queueing.end(database, connection, contest.round_id, "cancelled")
-        records.change(connection, contest.id, round_id=None)
+    if connection.execute(standing.values(status="withdrawn")).rowcount:
+        rounds.drop(database, connection, contest)
 
 
 def _reranked(
@@ -64,7 +62,7 @@ def _reranked(
     disqualified |= {entrant_id: reason} if reason else {}
     seats = [seat for seat in before.seats if not (withdraw and seat.entrant_id == entrant_id)]
     try:
-        return ranking.following(database, contest.id, before, seats, disqualified, before.final)
+        return ranking.following(database, contest, before, seats, disqualified)
     except NotFoundError:
         if records.latest(database, contest.id).board_version == before.version:
             raise

@@ -6,19 +6,22 @@ the contest has not moved meanwhile. So any process may take any step, and may d
 
 import logging
 from datetime import timedelta
+from operator import attrgetter
 
 import numpy as np
 from sqlalchemy import ColumnElement, Connection, delete, exists, or_, select, update
 from sqlalchemy.exc import SQLAlchemyError
 
+from app.engine.readiness import ENGINE
+from app.schemas.contests import Row
 from app.services import queueing
-from app.services.contests import boards, ranking, records
+from app.services.contests import boards, ranking, records, versions
 from app.services.contests.boards import Board, Seat
 from app.services.contests.records import Record
 from app.storage import blobs, documents, queue
 from app.storage.contest_tables import contests, entries
 from app.storage.database import Database
-from app.storage.tables import keys, now, tournaments
+from app.storage.tables import keys, now, tournaments, workers
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +38,8 @@ def due(database: Database) -> list[str]:
     in_play = exists().where(
         tournaments.c.id == contests.c.round_id, tournaments.c.status.in_(queue.UNFINISHED)
     )
+    # While workers of two releases run side by side, neither takes a quiet contest from the other.
+    engine_lives = exists().where(workers.c.engine == contests.c.engine)
     query = select(contests.c.id).where(
         contests.c.phase.in_(("live", "final")),
         contests.c.retry_at.is_(None) | (contests.c.retry_at <= now()),
@@ -42,6 +47,7 @@ def due(database: Database) -> list[str]:
             contests.c.round_id.is_not(None),
             contests.c.closes_at <= now(),
             exists().where(_queued(contests.c.id)),
+            contests.c.engine.is_distinct_from(ENGINE) & ~engine_lives,
         ),
         ~in_play,
     )
@@ -63,18 +69,27 @@ class _Step:
         self.database, self.contest = database, contest
         self.board = boards.load(database, contest)
         self.final = contest.phase == "final"
+        """Whether the round is on the final's seed."""
         self.newcomers: list[Seat] = []
+
+    @property
+    def _is_replay(self) -> bool:
+        """Whether the round is of the entries on the board, and so of all their pairings."""
+        held = (self.board.by_id.get(seat.id) for seat in self.newcomers)
+        return all(seat and seat.since for seat in held)
 
     def _still_holds(self, connection: Connection) -> bool:
         """Locks the contest."""
         was, current = self.contest, records.lock(connection, self.contest.id)
-        if (current.board_version, current.round_id) != (was.board_version, was.round_id):
+        watched = attrgetter("board_version", "round_id", "phase", "failure_action")
+        if watched(current) != watched(was):
             return False
-        if not self.final:
-            return current.phase == "live"
         # An entry may have been accepted at the last moment, or the deadline moved.
-        waiting = connection.scalar(select(exists().where(_queued(was.id))))
-        return current.status == "closed" and not waiting
+        begins_final = self.final and was.phase == "live"
+        return not begins_final or (current.status == "closed" and not self._any_waits(connection))
+
+    def _any_waits(self, connection: Connection) -> bool:
+        return bool(connection.scalar(select(exists().where(_queued(self.contest.id)))))
 
     def _queue(self) -> list[tuple[Seat, int]]:
         """The entries that wait, oldest first, each with the rounds that have failed with it."""
@@ -90,22 +105,27 @@ class _Step:
         new = {seat.holder: seat.model_copy(update=played) for seat in self.newcomers}
         return sorted((self.board.by_holder | new).values(), key=lambda seat: seat.name)
 
+    def _roster(self) -> list[Seat]:
+        # The house is listed from the start, but a seat joins a roster only by being a newcomer.
+        return [seat for seat in self._seats(None) if seat.since]
+
     def start_round(self) -> None:
         contest, waiting = self.contest, self._queue()
         latest = list({seat.holder: (seat, failures) for seat, failures in waiting}.values())
-        if not latest and contest.status != "closed":
+        self.final |= contest.status == "closed" and not latest
+        if contest.engine != ENGINE or (self.final and not latest):
+            self.newcomers = self._roster()
+        elif latest:
+            # Those of a round that failed play one at a time, which shows whose fault it was.
+            suspects = [seat for seat, failures in latest if failures]
+            self.newcomers = suspects[:1] or [seat for seat, _ in latest]
+        else:
             return
-        self.final = not latest
-        # Those of a round that failed play one at a time, which shows whose fault it was.
-        suspects = [seat for seat, failures in latest if failures]
-        self.newcomers = suspects[:1] or [seat for seat, _ in latest] or self.board.seats
-        # The house is listed from the start, but a seat joins a roster only by being a newcomer.
-        roster = [seat for seat in self._seats(None) if seat.since]
-        if len(roster) < 2:
-            self._publish(None)
+        if len(self._roster()) < 2:
+            self._publish(self._ranked(self._seats(None)), ENGINE)
             return
         try:
-            planned = self._plan(roster)
+            planned = self._plan()
         except SQLAlchemyError:
             raise
         except Exception as error:
@@ -114,72 +134,92 @@ class _Step:
             return
         with self.database.write() as connection:
             if self._still_holds(connection):
-                queue.lock_owner(connection, contest.owner_id)
-                queueing.enqueue(
-                    self.database, connection, planned, contest.owner_id, contest_id=contest.id
-                )
-                phase = "final" if self.final else "live"
-                records.change(connection, contest.id, round_id=planned.id, phase=phase)
+                self._enqueue(connection, planned)
 
-    def _plan(self, roster: list[Seat]) -> queueing.Plan:
-        database, contest = self.database, self.contest
-        rules = records.rules(database, contest.id)
-        setup = rules.setup(
-            [records.strategy(database, contest.id, seat.id) for seat in roster],
-            contest.final_seed if self.final else contest.seed,
-            newcomers=[seat.name for seat in self.newcomers],
-        )
+    def _plan(self) -> queueing.Plan:
+        database, contest, roster = self.database, self.contest, self._roster()
+        rules = records.rules(database, contest)
+        players = [
+            records.strategy(database, contest.id, seat.id).model_copy(update={"name": seat.name})
+            for seat in roster
+        ]
+        seed = contest.final_seed if self.final else contest.seed
+        setup = rules.setup(players, seed, newcomers=[seat.name for seat in self.newcomers])
         planned = queueing.plan(setup, rules.game_name)
         ids = np.array([seat.id for seat in roster])
         planned.documents["roster"] = blobs.encode(self.newcomers, {"ids": ids})
         return planned
 
+    def _enqueue(self, connection: Connection, planned: queueing.Plan) -> None:
+        contest, phase = self.contest, "final" if self.final else "live"
+        queue.lock_owner(connection, contest.owner_id)
+        queueing.enqueue(
+            self.database, connection, planned, contest.owner_id, contest_id=contest.id
+        )
+        records.change(connection, contest.id, round_id=planned.id, phase=phase)
+
     def end_round(self, round_id: str) -> None:
-        query = select(tournaments.c.status, tournaments.c.error).filter_by(id=round_id)
+        query = select(tournaments.c.status, tournaments.c.error, tournaments.c.engine)
         with self.database.read() as connection:
-            outcome = connection.execute(query).first()
+            outcome = connection.execute(query.filter_by(id=round_id)).first()
         if outcome is None or outcome.status in queue.UNFINISHED:
             return
         newcomers = documents.load(self.database, round_id, "roster")[0]
         self.newcomers = [Seat(**seat) for seat in newcomers]
-        if outcome.status == "finished":
-            self._publish(round_id)
-        else:
+        if outcome.status != "finished":
             self._fail(outcome.error or outcome.status)
+        elif outcome.engine != self.contest.engine and not self._is_replay:
+            # An upgrade came between the board's matches and these.
+            with self.database.write() as connection:
+                if self._still_holds(connection):
+                    self._clear_round(connection, self.board)
+        else:
+            board = self._ranked(self._seats(round_id))
+            if failures := versions.turned_away(self.board, board):
+                self._turn_away(failures)
+            else:
+                self._publish(board, outcome.engine)
 
     def _ranked(self, seats: list[Seat]) -> Board:
         board = self.board
-        return ranking.following(
-            self.database, self.contest.id, board, seats, board.disqualified, self.final
-        )
+        return ranking.following(self.database, self.contest, board, seats, board.disqualified)
 
-    def _publish(self, round_id: str | None) -> None:
-        board = self._ranked(self._seats(round_id))
-        ours = update(entries).filter_by(contest_id=self.contest.id)
-        # One that was overtaken while it waited is replaced without having played.
-        later = entries.alias()
-        outdated = entries.c.status.in_(("queued", "active")) & exists().where(
-            later.c.contest_id == entries.c.contest_id,
-            later.c.entrant_id == entries.c.entrant_id,
-            later.c.id > entries.c.id,
-            later.c.status == "active",
-        )
+    def _publish(self, board: Board, engine: str) -> None:
         with self.database.write() as connection:
             if self._still_holds(connection):
-                new = entries.c.id.in_([seat.id for seat in self.newcomers])
-                connection.execute(ours.where(new).values(status="active"))
-                entrants = entries.c.entrant_id.in_([seat.entrant_id for seat in self.newcomers])
-                connection.execute(ours.where(entrants, outdated).values(status="replaced"))
-                boards.save(connection, self.contest.id, board)
-                phase = "finished" if self.final else "live"
-                self._clear_round(connection, board, phase=phase, error=None)
+                versions.seat(connection, self.contest.id, self.board, self.newcomers)
+                self._save(connection, board, engine=engine, error=None)
+
+    def _turn_away(self, failures: dict[int, Row]) -> None:
+        """The other newcomers have not met the versions that stay, so they play again.
+
+        They do so at once and alone, or one who kept sending failures would keep them all waiting.
+        """
+        self.newcomers = [seat for seat in self.newcomers if seat.id not in failures]
+        planned = self._plan() if self.newcomers else None
+        # A new version, though no rank moves, wakes whoever waits for the entries.
+        board = self._ranked(self.board.seats)
+        with self.database.write() as connection:
+            if self._still_holds(connection):
+                versions.mark_failed(connection, self.contest.id, failures)
+                self._save(connection, board)
+                if planned:
+                    self._enqueue(connection, planned)
+
+    def _save(self, connection: Connection, board: Board, **changes: object) -> None:
+        """The final is over once no earlier version is left to try on its seed."""
+        versions.queue_earlier(connection, self.contest.id, board)
+        board.final = self.final and not self._any_waits(connection)
+        boards.save(connection, self.contest.id, board)
+        phase = "finished" if board.final else "final" if self.final else "live"
+        self._clear_round(connection, board, phase=phase, **changes)
 
     def _fail(self, reason: str) -> None:
-        """The final is tried until it succeeds. An entry is given up once it has failed alone."""
+        """A replay is tried until it succeeds. An entry is given up once it has failed alone."""
         contest, ids = self.contest, [seat.id for seat in self.newcomers]
         theirs = update(entries).filter_by(contest_id=contest.id).where(entries.c.id.in_(ids))
         board = self.board
-        if not self.final:
+        if not self._is_replay:
             waiting = {seat.id: failures for seat, failures in self._queue()}
             if len(ids) == 1 and waiting.get(ids[0], 0) + 1 >= MOST_FAILURES:
                 # A new version, though no rank moves, wakes whoever waits for the entry.
@@ -187,8 +227,9 @@ class _Step:
         with self.database.write() as connection:
             if not self._still_holds(connection):
                 return
-            if self.final:
-                retry = {"phase": "final", "error": reason, "retry_at": now() + RETRY_AFTER}
+            if self._is_replay:
+                phase = "final" if self.final else "live"
+                retry = {"phase": phase, "error": reason, "retry_at": now() + RETRY_AFTER}
                 self._clear_round(connection, board, **retry)
                 return
             connection.execute(theirs.values(failures=entries.c.failures + 1))

@@ -10,8 +10,7 @@ from app.engine.kinds import Named
 from app.errors import ConflictError, ForbiddenError, InvalidError
 from app.schemas.contests import NewEntry
 from app.services.access import Caller, digest
-from app.services.contests import boards, records, vetting
-from app.services.contests.boards import Board
+from app.services.contests import boards, pseudonyms, records, vetting
 from app.services.contests.records import Record, Rules
 from app.storage import queue
 from app.storage.contest_tables import entries
@@ -49,7 +48,7 @@ def submit(
     """The entry's id. It is accepted at the moment it is stored, after its checks."""
     # The request may have waited for its turn.
     contest = records.latest(database, contest.id)
-    rules, board = records.rules(database, contest.id), boards.load(database, contest)
+    rules = records.rules(database, contest)
     repeat = {
         "idempotency_key": idempotency_key or None,
         "request_digest": digest(request.model_dump_json()),
@@ -57,7 +56,7 @@ def submit(
     # Asked first as well, so that a refusal costs no trial.
     with database.read() as connection:
         try:
-            _check_room(connection, contest, board, caller, request.name)
+            _check_room(database, connection, contest, caller, request.name)
         except (ConflictError, ForbiddenError):
             # The request that this repeats may be what used up the quota.
             if earlier := _repeated(connection, contest, caller, **repeat):
@@ -65,15 +64,18 @@ def submit(
             raise
         if earlier := _repeated(connection, contest, caller, **repeat):
             return earlier
-    given = Named(name=request.name, definition=request.definition)
-    named = vetting.vet(database, contest, rules, given)
+    given = Named(name=request.name or "entry", definition=request.definition)
+    named = vetting.vet(database, contest, caller, rules, given)
+    vetting.try_at_full_length(rules, named.definition)
     behaviour = vetting.behaviour(rules, named.definition)
 
     with database.write() as connection:
         contest = records.lock(connection, contest.id)
         if earlier := _repeated(connection, contest, caller, **repeat):
             return earlier
-        _check_room(connection, contest, board, caller, request.name)
+        _check_room(database, connection, contest, caller, request.name)
+        vetting.check_kinds(contest, named)
+        name = request.name or _unchosen_name(connection, contest, caller)
         last = select(func.coalesce(func.max(entries.c.id), 0)).filter_by(contest_id=contest.id)
         own = last.with_only_columns(func.coalesce(func.max(entries.c.version), 0))
         number = connection.execute(last).scalar_one() + 1
@@ -81,7 +83,8 @@ def submit(
         if version == 1:
             _check_size(connection, contest, rules)
         row = {"entrant_id": caller.id, "version": version, "behaviour": behaviour}
-        connection.execute(insert(entries), columns(contest.id, number, named) | row | repeat)
+        row |= columns(contest.id, number, named.model_copy(update={"name": name}))
+        connection.execute(insert(entries), row | repeat)
         signal(connection, queue.STEWARD)
     return int(number)
 
@@ -105,23 +108,37 @@ def _repeated(
 
 
 def _check_room(
-    connection: Connection, contest: Record, board: Board, caller: Caller, name: str
+    database: Database, connection: Connection, contest: Record, caller: Caller, name: str | None
 ) -> None:
     contest.must_admit(connection, caller)
     contest.must_have_opened()
     contest.must_not_have_closed()
+    board = boards.load(database, contest)
     if caller.id in board.disqualified:
         raise ForbiddenError(f"you have been disqualified: {board.disqualified[caller.id]}")
     if left(connection, contest, caller) == 0:
         raise ForbiddenError(f"you have used the contest's quota of {contest.quota} submissions")
+    if name is not None and is_taken(connection, contest.id, caller.id, name):
+        raise ConflictError(f"another entry in the contest is named {name!r}", "name")
+
+
+def is_taken(connection: Connection, contest_id: str, entrant_id: str, name: str) -> bool:
     taken = exists().where(
-        entries.c.contest_id == contest.id,
+        entries.c.contest_id == contest_id,
         _STANDING,
         entries.c.folded_name == fold(name),
-        entries.c.entrant_id.is_distinct_from(caller.id),
+        entries.c.entrant_id.is_distinct_from(entrant_id),
     )
-    if connection.scalar(select(taken)):
-        raise ConflictError(f"another entry in the contest is named {name!r}", "name")
+    return bool(connection.scalar(select(taken)))
+
+
+def _unchosen_name(connection: Connection, contest: Record, caller: Caller) -> str:
+    """That of their last entry, unless it says who they are. Or else a pseudonym."""
+    own = select(entries.c.name).filter_by(contest_id=contest.id, entrant_id=caller.id)
+    name = connection.scalar(own.order_by(entries.c.id.desc()).limit(1)) or caller.name
+    while fold(name) == fold(caller.name) or is_taken(connection, contest.id, caller.id, name):
+        name = pseudonyms.draw()
+    return name
 
 
 def _check_size(connection: Connection, contest: Record, rules: Rules) -> None:

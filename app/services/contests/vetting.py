@@ -9,15 +9,18 @@ from app.engine.blueprint import Blueprint, Strategy
 from app.engine.kinds import Named
 from app.engine.learners.learner import Learner
 from app.engine.play import Play
+from app.engine.results import Chunk, Fault
 from app.engine.role import Role
 from app.engine.sandbox.effort import steps_in_a_match
 from app.engine.schedule import Schedule
+from app.engine.setup import ENGINE_VERSION
 from app.engine.strategies.constant import Constant
 from app.engine.strategies.cycle import Cycle
 from app.engine.strategies.python import game_view, try_out
 from app.engine.tiling import Tile
 from app.errors import ArenaError, InvalidError, at
 from app.services import references
+from app.services.access import Caller
 from app.services.contests.records import Record, Rules
 from app.storage.database import Database
 
@@ -36,13 +39,12 @@ def placed(*place: str) -> Iterator[None]:
         raise
 
 
-def vet(database: Database, contest: Record, rules: Rules, given: Named) -> Named:
+def vet(database: Database, contest: Record, caller: Caller, rules: Rules, given: Named) -> Named:
     """The entry with its experts resolved."""
-    named = references.resolver(database).entrant(given)
+    named = references.resolver(database, caller).entrant(given)
     with at("definition"):
         limits.ENTRY_BYTES.check(len(named.model_dump_json()))
-        if contest.allowed_kinds is not None:
-            _check_kinds(named.definition, contest.allowed_kinds)
+    check_kinds(contest, named)
     with placed():
         schedule = Schedule(rules.setup([named], seed=0))
     nanoseconds, turns = 0.0, rules.match_turns * rules.repetitions
@@ -60,6 +62,12 @@ def vet(database: Database, contest: Record, rules: Rules, given: Named) -> Name
     return named
 
 
+def check_kinds(contest: Record, named: Named) -> None:
+    if contest.allowed_kinds is not None:
+        with at("definition"):
+            _check_kinds(named.definition, contest.allowed_kinds)
+
+
 def _check_kinds(strategy: Strategy, allowed: list[str]) -> None:
     if (kind := type(strategy).model_fields["kind"].default) not in allowed:
         raise InvalidError(f"the contest allows {', '.join(allowed)}, and not {kind}", "kind")
@@ -69,14 +77,11 @@ def _check_kinds(strategy: Strategy, allowed: list[str]) -> None:
             _check_kinds(expert.definition, allowed)
 
 
-def _probe_turns(rules: Rules) -> int:
-    return min(round(rules.match_turns), PROBE_TURNS)
-
-
 def _nanoseconds(blueprint: Blueprint, role: Role, rules: Rules, allowed: float) -> float:
     """A program's cost cannot be told from its text, so it plays a few matches."""
-    nanoseconds, turns = blueprint.nanoseconds, _probe_turns(rules)
+    nanoseconds, turns = blueprint.nanoseconds, round(rules.match_turns)
     for _, source in blueprint.programs:
+        limits.PROGRAM_TURNS.check(rules.longest_turns)
         try_out(source, role)
         enough = (allowed - nanoseconds) * turns / NANOSECONDS_A_STEP
         steps = steps_in_a_match(source, game_view(role), turns, enough)
@@ -95,20 +100,41 @@ def _probes(role: Role) -> list[Named]:
     return [Named(name=f"probe {index}", definition=probe) for index, probe in enumerate(probes)]
 
 
-def behaviour(rules: Rules, strategy: Strategy) -> str:
-    """A hash of its moves against fixed opponents, under one name and so with the same luck."""
-    entry, moves = [Named(name="entry", definition=strategy)], hashlib.sha256()
-    row, column = rules.game.roles()
+def _trials(rules: Rules, strategy: Strategy, turns: int) -> Iterator[Schedule]:
+    """Against fixed opponents from each seat, under one name and so with the same luck."""
+    entry, (row, column) = [Named(name="entry", definition=strategy)], rules.game.roles()
     rosters = [(entry, _probes(column))] + ([] if row is column else [(_probes(row), entry)])
+    # A vanishing chance of an end keeps the length from programs, as the contest does.
+    conditions = {"turns": turns, "prob_end": rules.prob_end and 1e-20, "repetitions": 1}
     for players, opponents in rosters:
-        # A vanishing chance of an end keeps the length from programs, as the contest does.
-        conditions = {"turns": _probe_turns(rules), "prob_end": rules.prob_end and 1e-20}
-        schedule = Schedule(
-            rules.setup(players, seed=0, opponents=opponents, repetitions=1, **conditions)
-        )
-        everyone = range(len(schedule.entrants))
-        with closing(Play(schedule, Tile(everyone, everyone, range(1)))) as play:
-            chunks = list(play.chunks())
+        yield Schedule(rules.setup(players, seed=0, opponents=opponents, **conditions))
+
+
+def _play(schedule: Schedule) -> tuple[list[Chunk], list[Fault]]:
+    everyone = range(len(schedule.entrants))
+    with closing(Play(schedule, Tile(everyone, everyone, range(1)))) as play:
+        return list(play.chunks()), [Fault(**each.model_dump()) for each in play.scores().faults]
+
+
+def try_at_full_length(rules: Rules, strategy: Strategy) -> None:
+    """Refuse an entry with a program that fails in a match as long as the contest's."""
+    for schedule in _trials(rules, strategy, min(rules.longest_turns, limits.TURNS.most)):
+        if schedule.has_programs and (faults := _play(schedule)[1]):
+            fault = min(faults, key=lambda each: each.turn)
+            where = f"line {fault.line}: " if fault.line else ""
+            cause = f"the program failed its trial on turn {fault.turn}: {where}{fault.cause}"
+            raise InvalidError(cause, "definition", fault=fault.model_dump())
+
+
+def behaviour(rules: Rules, strategy: Strategy) -> str:
+    """A hash of its first moves in the trials, and the engine that played them."""
+    moves = hashlib.sha256()
+    for schedule in _trials(rules, strategy, min(round(rules.match_turns), PROBE_TURNS)):
+        chunks = _play(schedule)[0]
         for track in ("row_actions", "column_actions"):
             moves.update(b"".join(chunk.tracks[track].tobytes() for chunk in chunks))
-    return moves.hexdigest()
+    return f"{ENGINE_VERSION}:{moves.hexdigest()}"
+
+
+def is_current(behaviour: str) -> bool:
+    return behaviour.startswith(f"{ENGINE_VERSION}:")

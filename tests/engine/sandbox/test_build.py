@@ -4,16 +4,14 @@ import sys
 
 import pytest
 
-from app.engine.sandbox import build, fingerprint, patches
+from app.engine.sandbox import build, patches
 
 
-def test_importing_the_package_loads_no_runtime_and_the_fingerprint_is_shared():
+def test_importing_the_package_loads_no_runtime():
     script = (
-        "import sys; from app.engine import sandbox;"
-        "print({'wasmtime', 'numba'} & set(sys.modules), sandbox.fingerprint())"
+        "import sys; from app.engine import sandbox;print({'wasmtime', 'numba'} & set(sys.modules))"
     )
-    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
-    assert printed.split() == ["set()", fingerprint()]
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 
 def test_the_cache_is_private(tmp_path, monkeypatch):

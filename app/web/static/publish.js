@@ -1,0 +1,11 @@
+// The button that makes a tournament, a game or a strategy public, or private again.
+
+import { call } from "./api.js";
+import { onSubmit } from "./dom.js";
+
+const form = document.querySelector("[data-publish]");
+
+onSubmit(form, async (_, button) => {
+  await call("PATCH", form.dataset.publish, { body: { public: Boolean(button.value) } });
+  location.reload();
+});
