@@ -12,7 +12,7 @@ from app.engine.compiler import Kernel
 from app.engine.fields import Model, Name
 from app.engine.role import Role
 from app.engine.seat import State
-from app.engine.structs import Ints, locate, pack
+from app.engine.structs import Block, locate, pack
 from app.errors import InvalidError
 
 
@@ -32,7 +32,7 @@ class Blueprint:
     """The program that the sandbox plays for it."""
 
     @cached_property
-    def block(self) -> Ints:
+    def block(self) -> Block:
         """Its steps' addresses are still blank, so that checking it waits for no compiler."""
         return pack(self.state)
 
@@ -49,7 +49,7 @@ class Blueprint:
     def programs(self) -> list[tuple[int, str]]:
         return [(start, part.source) for start, part in self.parts() if part.source is not None]
 
-    def linked(self) -> Ints:
+    def linked(self) -> Block:
         block = self.block.copy()
         for start, part in self.parts():
             block[start] = part.step.load()
@@ -68,11 +68,10 @@ class Strategy(Model):
     def blueprint(self, role: Role) -> Blueprint:
         """Check that the strategy fits the role, and prepare it. Kernels check nothing."""
 
-    @cached_property
+    @property
     def fingerprint(self) -> str:
-        """Equal for equal definitions, also after a release adds a parameter."""
-        text = type(self).model_fields["kind"].default + self.model_dump_json(exclude_defaults=True)
-        return hashlib.sha256(text.encode()).hexdigest()
+        """Equal only for equal definitions. A new parameter changes it, so it is never stored."""
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
 
     def check_alone(self) -> None:
         """Refuse what could fit no game, for a strategy that is stored without one."""

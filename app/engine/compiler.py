@@ -4,8 +4,8 @@ import ctypes
 import hashlib
 import os
 import sys
+import threading
 from collections.abc import Callable
-from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar, cast, get_type_hints
 
@@ -13,7 +13,7 @@ import numba
 import platformdirs
 
 from app.engine.lowering import numba_type
-from app.engine.structs import Ints
+from app.engine.structs import Block
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -48,20 +48,24 @@ class Kernel:
 
     def __init__(self, function: Callable[..., int]) -> None:
         self.function, self.name = function, f"{function.__module__}.{function.__name__}"
+        self._compiled: Any = None
+        self._compiling = threading.Lock()
         self.every.append(self)
 
-    @cached_property
-    def _compiled(self) -> Any:
+    def _compile(self) -> Any:
         *arguments, result = map(numba_type, get_type_hints(self.function).values())
         CACHE_FOLDER.mkdir(mode=0o700, parents=True, exist_ok=True)
         numba.config.CACHE_DIR = str(CACHE_FOLDER)
         return numba.cfunc(result(*arguments), cache=True, **OPTIONS)(self.function)
 
     def load(self) -> int:
-        """Its address, once it is compiled or read from the cache."""
+        """Its address, which is good for the life of the process: it is compiled only once."""
+        with self._compiling:
+            if self._compiled is None:
+                self._compiled = self._compile()
         return int(self._compiled.address)
 
-    def __call__(self, block: Ints) -> int:
+    def __call__(self, block: Block) -> int:
         """Run a kernel of one struct on its block. ctypes releases the GIL meanwhile."""
         return int(_OF_ONE_STRUCT(self.load())(block.ctypes.data))
 

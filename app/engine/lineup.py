@@ -5,7 +5,7 @@ import numpy as np
 from app.engine.games.cost_game import CostGame
 from app.engine.ledger import CostEntry, LearnerEntry
 from app.engine.loop import Match, Pairing
-from app.engine.randomness import derive
+from app.engine.luck import seat_keys
 from app.engine.results import COSTS, MatchFault, Recordings, Scores
 from app.engine.role import COLUMN, ROW
 from app.engine.schedule import Schedule
@@ -40,7 +40,15 @@ class Pairings:
         self.ledger = np.zeros(self.entry_starts[-1])
         self.has_learners = bool(sizes[:, :COSTS].any())
 
-        _, row_starts, column_starts = schedule.pool
+        row_keys, column_keys = schedule.keys
+        twin = (rows == columns).astype(np.int64)
+        row_draws, row_noise = seat_keys(row_keys, rows, column_keys, columns)
+        column_draws, column_noise = seat_keys(column_keys, columns, row_keys, rows, twin)
+        self.draws = row_draws, column_draws
+        """The key of each seat's own randomness."""
+
+        # Matches in play have addresses from this very pool, whatever the schedule holds later.
+        self.pool, row_starts, column_starts = schedule.pool
         entry = np.where(sizes > 0, self.entry_starts[:-1].reshape(-1, 3), -1)
         self.blocks = pack_many(
             Pairing,
@@ -48,9 +56,13 @@ class Pairings:
             row_start=row_starts[rows],
             row_stop=(row_starts + row_side.words)[rows],
             row_entry=entry[:, ROW],
+            row_draws=row_draws,
+            row_noise=row_noise,
             column_start=column_starts[columns],
             column_stop=(column_starts + column_side.words)[columns],
             column_entry=entry[:, COLUMN],
+            column_draws=column_draws,
+            column_noise=column_noise,
             cost_entry=entry[:, COSTS],
             watched=row_side.watches[rows] | column_side.watches[columns],
             copies=np.where(self.once, len(tile.repetitions), 1),
@@ -67,7 +79,6 @@ class Lineup:
 
         self.matches = matches = Recordings.of(pairings.once, self.lengths, tile.repetitions.start)
         turns = matches.stops - matches.starts
-        self.keys = self._keys()
 
         # Matches take turns in one piece of memory, but those with programs are all open at once.
         self.sandboxed = pairings.sandboxed[matches.pairings]
@@ -79,25 +90,10 @@ class Lineup:
             Match,
             len(turns),
             pairing=matches.pairings,
-            row_key=self.keys[ROW],
-            column_key=self.keys[COLUMN],
+            repetition=matches.repetitions,
             turns=turns,
             tape_start=matches.starts,
             memory_start=self.memory_starts,
-        )
-
-    def _keys(self) -> tuple[Ints, Ints]:
-        """Of each seat's randomness."""
-        schedule, pairings, matches = self.schedule, self.pairings, self.matches
-        seed = derive(np.array([schedule.setup.seed]), 0)
-        columns = derive(seed, schedule.sides[COLUMN].keys[pairings.columns])
-        rows = derive(columns, schedule.sides[ROW].keys[pairings.rows])
-        # In a cost game all players face the same random costs, which makes them comparable.
-        if not schedule.layout.is_cost_game:
-            columns = derive(rows, -1)
-        return (
-            derive(rows[matches.pairings], matches.repetitions),
-            derive(columns[matches.pairings], matches.repetitions),
         )
 
     def scores(self, faults: list[MatchFault]) -> Scores:

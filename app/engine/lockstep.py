@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from app.engine import sandbox
 from app.engine.lineup import Lineup
-from app.engine.randomness import derive
+from app.engine.luck import program_seed
 from app.engine.results import MatchFault
 from app.engine.seat import Board
 from app.engine.strategies.python import Mailbox, game_view
@@ -57,8 +57,10 @@ class Lockstep:
         if not grouped:
             return
         self._matches, sides, offsets, block_starts = np.array(self._stints).T
-        keys = np.array(lineup.keys)[sides, self._matches]
-        seeds, start = derive(keys, -1 - offsets).view(np.uint64).tolist(), 0
+        draws = np.array(lineup.pairings.draws)[sides, lineup.matches.pairings[self._matches]]
+        repetitions = lineup.matches.repetitions[self._matches]
+        seeds = list(map(program_seed, draws.tolist(), repetitions.tolist(), offsets.tolist()))
+        start = 0
         for (side, _, source), stints in grouped.items():
             own, game = slice(start, start + len(stints)), game_view(schedule.sides[side].role)
             self._programs.append((sandbox.Program(source, game, seeds[own]), own))

@@ -21,14 +21,21 @@ from app.engine.structs import (
 
 
 class Pairing(Struct):
-    """Where each side's blueprint lies in the pool, and its entry in the ledger, or -1."""
+    """Where each side's blueprint lies in the pool, its entry in the ledger or -1, and its keys.
+
+    A match's key is in the stream of its pairing's key, at its repetition.
+    """
 
     row_start: int
     row_stop: int
     row_entry: int
+    row_draws: int
+    row_noise: int
     column_start: int
     column_stop: int
     column_entry: int
+    column_draws: int
+    column_noise: int
     cost_entry: int
     watched: bool
     """Whether either strategy reads its seat, which must then be kept up to date."""
@@ -38,8 +45,7 @@ class Pairing(Struct):
 
 class Match(Struct):
     pairing: int
-    row_key: int
-    column_key: int
+    repetition: int
     turns: int
     tape_start: int
     memory_start: int
@@ -129,7 +135,14 @@ def _show(seat: Seat, mine: int, theirs: int) -> None:
 
 @inlined
 def _play(
-    match: Match, board: Board, row: State, column: State, tape: Tape, stop: int, watched: bool
+    match: Match,
+    pairing: Pairing,
+    board: Board,
+    row: State,
+    column: State,
+    tape: Tape,
+    stop: int,
+    watched: bool,
 ) -> None:
     row_seat, column_seat, counts = board.row, board.column, board.counts
     rows, columns, has_costs = row_seat.actions, column_seat.actions, len(row_seat.problem) > 0
@@ -137,9 +150,9 @@ def _play(
     row_actions, column_actions = tape.row_actions, tape.column_actions
     if not has_costs:
         # The noise goes on the tape first, many turns at a time and with no branch to mispredict.
-        part, key = slice(shift + first, shift + stop), match.row_key
-        _write_noise(row_actions[part], bits_at(key, match.column_key), first, row_seat)
-        _write_noise(column_actions[part], bits_at(match.column_key, key), first, column_seat)
+        part, nth = slice(shift + first, shift + stop), match.repetition
+        _write_noise(row_actions[part], bits_at(pairing.row_noise, nth), first, row_seat)
+        _write_noise(column_actions[part], bits_at(pairing.column_noise, nth), first, column_seat)
 
     mine, theirs = row_seat.mine, column_seat.mine
     for turn in range(first, stop):
@@ -166,14 +179,23 @@ def _play(
 
 @inlined
 def _write_totals(totals: Floats, board: Board) -> None:
-    """From the count of each outcome, so that no rounding builds up over the turns."""
-    rows, columns = board.row.actions, board.column.actions
+    """From the count of each outcome, so that no rounding builds up over the turns.
+
+    Each seat adds up by its own action first, so the same play has the same total in either seat.
+    """
+    rows, counts, subtotals = board.row.actions, board.counts, board.subtotals
+    columns = len(subtotals)
     totals[0], totals[1] = board.paid + board.carry, 0.0
-    for outcome in range(len(board.counts)):
-        if board.counts[outcome]:
-            mine, theirs = outcome // columns, outcome % columns
-            totals[0] += board.counts[outcome] * board.row.losses[theirs * rows + mine]
-            totals[1] += board.counts[outcome] * board.column.losses[outcome]
+    for row in range(rows if columns else 0):
+        subtotal = 0.0
+        for column in range(columns):
+            outcome = np.uint64(row * columns + column)
+            if counts[outcome]:
+                subtotal += counts[outcome] * board.row.losses[column * rows + row]
+                subtotals[column] += counts[outcome] * board.column.losses[outcome]
+        totals[0] += subtotal
+    for column in range(columns):
+        totals[1] += subtotals[column]
 
 
 @Kernel
@@ -189,20 +211,18 @@ def advance(run: Run) -> int:
             _copy(run.board, memory)
             _copy(run.pool[pairing.row_start : pairing.row_stop], row)
             _copy(run.pool[pairing.column_start : pairing.column_stop], column)
-            board.row.counter, board.column.counter, match.begun = (
-                match.row_key,
-                match.column_key,
-                True,
-            )
+            board.row.counter = bits_at(pairing.row_draws, match.repetition)
+            board.column.counter = bits_at(pairing.column_draws, match.repetition)
+            match.begun = True
 
         turn = board.row.turn
         stop = min(match.turns, run.tape.stop - match.tape_start, turn + run.stride)
         states = view(row, 0, State), view(column, 0, State)
         # With the flag a constant, the compiler leaves automata a loop without the bookkeeping.
         if pairing.watched:
-            _play(match, board, states[0], states[1], run.tape, stop, True)
+            _play(match, pairing, board, states[0], states[1], run.tape, stop, True)
         else:
-            _play(match, board, states[0], states[1], run.tape, stop, False)
+            _play(match, pairing, board, states[0], states[1], run.tape, stop, False)
 
         if turn < stop == match.turns:
             _write_totals(run.totals[2 * number :], board)

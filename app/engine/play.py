@@ -11,7 +11,7 @@ from app.engine.lockstep import Lockstep
 from app.engine.loop import Run, Tape, advance
 from app.engine.results import Chunk, Scores
 from app.engine.schedule import Schedule
-from app.engine.structs import Ints, locate, pack
+from app.engine.structs import Block, Ints, locate, pack
 from app.engine.tiling import Tile
 
 # A window stays within the processor's cache, and ends soon enough for a cancellation to be quick.
@@ -95,12 +95,11 @@ class Play:
             paths=np.empty(turns * nodes, np.int64),
         )
 
-    def _run(self, tape: Tape, chosen: Ints, stride: int) -> Ints:
-        """The block holds only the address of `chosen`, which the caller must keep alive."""
+    def _run(self, tape: Tape, chosen: Ints, stride: int) -> Block:
         lineup = self.lineup
         run = Run(
             board=self.schedule.board,
-            pool=self.schedule.pool[0],
+            pool=lineup.pairings.pool,
             pairings=lineup.pairings.blocks,
             matches=lineup.blocks,
             memory=lineup.memory,

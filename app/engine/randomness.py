@@ -23,11 +23,12 @@ _scramble_one = inlined(_scramble)
 
 
 def key_of(text: str) -> int:
+    """A one-way hash: the key says nothing of the text, or of the key of another."""
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)
 
 
 def derive(keys: Ints, branch: Ints | int) -> Ints:
-    """For each key, an unrelated one per branch."""
+    """For each key, an unrelated one per branch. It is quick, but it can be undone."""
     counters = keys + np.multiply(branch, GAMMA, dtype=np.int64) + GAMMA
     derived: Ints = _scramble(counters.view(np.uint64)).view(np.int64)
     return derived

@@ -7,14 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app import limits
+from app.engine.blueprint import Advisor
 from app.engine.kinds import Named
 from app.engine.layout import Bench, Layout
-from app.engine.randomness import BITS, derive
-from app.engine.role import COLUMN, ROW
+from app.engine.luck import Keys, length_bits, side_keys
+from app.engine.randomness import BITS
+from app.engine.role import COLUMN, ROW, SEATS
 from app.engine.setup import Setup
 from app.engine.side import Entrant, Side
 from app.engine.strategies.python import try_out
-from app.engine.structs import Ints, pack
+from app.engine.structs import Block, Ints, join, pack
 from app.errors import InvalidError, at
 
 DEFAULT_TURNS = 200
@@ -32,7 +34,7 @@ class Schedule:
 
         everyone, players = range(len(self.entrants)), len(setup.players)
         if setup.opponents is not None:
-            rows = Side(row, self.entrants, everyone[:players])
+            rows = Side(row, self.entrants, everyone[:players], share_luck=True)
             self.sides = rows, Side(column, self.entrants, everyone[players:])
         else:
             rows = Side(row, self.entrants, everyone)
@@ -43,13 +45,14 @@ class Schedule:
                     side.role.action(setup.failure_action)
 
         self.layout = self._lay_out()
-        self._board = setup.game.board(setup.noise)
-        self.board = pack(self._board)
+        self.board = pack(setup.game.board(setup.noise))
 
     @property
     def bytes(self) -> int:
         """Roughly what it holds in memory. A definition is many times the size of its tables."""
-        return 20 * sum(side.role.built.bytes for side in set(self.sides)) + 2 * self.meets.size
+        tables = sum(side.role.built.bytes for side in set(self.sides))
+        # Only play needs `meets`, and it is refused past this size.
+        return 20 * tables + 2 * min(math.prod(self._shape), limits.PAIRINGS.most)
 
     @property
     def has_programs(self) -> bool:
@@ -105,28 +108,37 @@ class Schedule:
 
     @staticmethod
     def _benches(side: Side, regret: bool, all_oblivious: bool = False) -> dict[int, Bench]:
+        def alone(learner: int, experts: tuple[Advisor, ...]) -> list[int | None]:
+            # Against fixed costs, fixed advice costs alone what it did on the bench, but for
+            # rounding. A lone expert plays all the same, since rounding would be all the regret.
+            booked = all_oblivious and len(experts) > 1
+            return [
+                side.stand_in(learner, expert)
+                if regret and (expert.definition.reacts or not booked)
+                else None
+                for expert in experts
+            ]
+
         return {
             number: Bench(
                 names=[expert.name for expert in blueprint.experts],
-                # Against fixed costs, fixed advice costs alone just what it did on the bench.
-                alone=[
-                    side.stand_in(expert)
-                    if regret and (expert.definition.reacts or not all_oblivious)
-                    else None
-                    for expert in blueprint.experts
-                ],
+                alone=alone(number, blueprint.experts),
             )
             for number, blueprint in list(side.blueprints.items())
             if blueprint.experts
         }
 
+    @property
+    def _shape(self) -> tuple[int, int]:
+        rows, columns = self.sides
+        return len(rows), len(self.entrants) if rows is columns else len(columns)
+
     @cached_property
     def meets(self) -> NDArray[np.bool_]:
         """The layout's pairings, and those of the experts that play alone."""
         layout, count = self.layout, len(self.entrants)
-        rows, columns = len(self.sides[ROW]), count if layout.symmetric else len(self.sides[COLUMN])
-        limits.PAIRINGS.check(rows * columns)
-        meets = np.zeros((rows, columns), np.bool_)
+        limits.PAIRINGS.check(math.prod(self._shape))
+        meets = np.zeros(self._shape, np.bool_)
         meets[:count, :count] = layout.meets
         for side, table in ((ROW, meets), (COLUMN, meets.T)):
             for learner, bench in layout.benches[side].items():
@@ -146,12 +158,20 @@ class Schedule:
         return with_referee + self.sides[COLUMN].nanoseconds[columns]
 
     @cached_property
-    def pool(self) -> tuple[Ints, Ints, Ints]:
+    def keys(self) -> tuple[Keys, Keys]:
+        seed, (rows, columns) = self.setup.seed, self.sides
+        first = side_keys(seed, SEATS[ROW], rows.identities)
+        if rows is columns:
+            return first, first
+        return first, side_keys(seed, SEATS[COLUMN], columns.identities)
+
+    @cached_property
+    def pool(self) -> tuple[Block, Ints, Ints]:
         """The blocks of both sides, and where each row's and each column's begins."""
         (rows, row_starts), (columns, column_starts) = (side.pool for side in self.sides)
         if self.layout.symmetric:
             return rows, row_starts, column_starts
-        return np.concatenate([rows, columns]), row_starts, column_starts + len(rows)
+        return join([rows, columns]), row_starts, column_starts + len(rows)
 
 
 def _entrants(setup: Setup) -> list[Entrant]:
@@ -175,8 +195,8 @@ def _entrants(setup: Setup) -> list[Entrant]:
     if setup.edges is not None:
         raise InvalidError("give either edges or opponents, not both", "edges")
     for name, opponent in opponents.items():
-        player = players.get(name, opponent)
-        if player.named.definition.fingerprint != opponent.named.definition.fingerprint:
+        player = players.get(name)
+        if player and player.named.definition.fingerprint != opponent.named.definition.fingerprint:
             raise InvalidError(f"two different entrants are named {name!r}", *opponent.place)
     return [*players.values(), *opponents.values()]
 
@@ -187,7 +207,7 @@ def _lengths(setup: Setup, entrants: list[Entrant]) -> Ints:
         (turns, e) for e in entrants if (turns := e.named.definition.most_turns()) is not None
     ]
     if setup.prob_end:
-        bits = derive(derive(np.array([setup.seed]), -1), np.arange(setup.repetitions))
+        bits = length_bits(setup.seed, setup.repetitions)
         survival = 1 - (bits & (2**BITS - 1)) / 2**BITS
         rate = math.log1p(-setup.prob_end) if setup.prob_end < 1 else -math.inf
         drawn = np.minimum(

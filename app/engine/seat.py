@@ -1,6 +1,6 @@
 """What a kernel sees of a match. The engine counts in losses: a cost, or minus a payoff."""
 
-from app.engine.structs import Ints, SharedFloats, Struct
+from app.engine.structs import Floats, Ints, SharedFloats, Struct
 
 
 class Seat(Struct):
@@ -29,6 +29,8 @@ class Board(Struct):
     column: Seat
     counts: Ints
     """In a matrix game, how often each outcome has occurred, row by row."""
+    subtotals: Floats
+    """Room to add up what the column lost with each of its actions."""
     # In a cost game, the cost so far and what rounding has taken from it.
     paid: float = 0.0
     carry: float = 0.0

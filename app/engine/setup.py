@@ -10,7 +10,7 @@ from app.engine.games import GameDefinition
 from app.engine.kinds import Named
 
 # Raised by any change that makes a setup play differently. The recorded playthroughs notice one.
-ENGINE_VERSION = 1
+ENGINE_VERSION = 2
 
 Seed = Annotated[int, Field(ge=0, lt=2**63), WHOLE]
 NamePair = Annotated[list[Name], Field(min_length=2, max_length=2)]

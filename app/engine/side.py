@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from app.engine.blueprint import Advisor, Blueprint
 from app.engine.kinds import Named
-from app.engine.randomness import key_of
+from app.engine.luck import NOBODY, Identity
 from app.engine.role import Role
-from app.engine.structs import Floats, Ints
+from app.engine.structs import Block, Floats, Ints, join
 from app.errors import InvalidError, at
 
 
@@ -26,33 +26,35 @@ class Entrant:
 class Side:
     """The entrants by their numbers, and after them the experts that play alone."""
 
-    def __init__(self, role: Role, entrants: Sequence[Entrant], seated: range) -> None:
+    def __init__(
+        self, role: Role, entrants: Sequence[Entrant], seated: range, share_luck: bool = False
+    ) -> None:
         self.role = role
         self.blueprints = {number: _build(entrants[number], role) for number in seated}
-        # A label keys the randomness, so a match does not depend on who else has entered.
-        self._labels = [entrant.named.name for entrant in entrants]
-        self._stand_ins: dict[str, int] = {}
+        names = (entrant.named.name for entrant in entrants)
+        self.identities = [Identity(name, NOBODY if share_luck else name) for name in names]
+        self._stand_ins: dict[tuple[str, str], int] = {}
+        self._fingerprints: dict[Blueprint, str] = {}
 
     def __len__(self) -> int:
-        return len(self._labels)
+        return len(self.identities)
 
-    def stand_in(self, advisor: Advisor) -> int:
-        """The number under which an expert plays alone, whichever learners share it."""
-        label = advisor.definition.fingerprint
-        if label not in self._stand_ins:
-            self._stand_ins[label] = len(self)
+    def stand_in(self, learner: int, advisor: Advisor) -> int:
+        """The number under which an expert plays alone, for all its learners with the same luck."""
+        if advisor.blueprint not in self._fingerprints:
+            self._fingerprints[advisor.blueprint] = advisor.definition.fingerprint
+        luck = self.identities[learner].luck
+        which = luck, self._fingerprints[advisor.blueprint]
+        if which not in self._stand_ins:
+            self._stand_ins[which] = len(self)
             self.blueprints[len(self)] = advisor.blueprint
-            self._labels.append(label)
-        return self._stand_ins[label]
+            self.identities.append(Identity(luck, luck))
+        return self._stand_ins[which]
 
     def _each(self, read: Callable[[Blueprint], Any], dtype: type) -> NDArray[Any]:
         values: NDArray[Any] = np.zeros(len(self), dtype)
         values[list(self.blueprints)] = [read(blueprint) for blueprint in self.blueprints.values()]
         return values
-
-    @cached_property
-    def keys(self) -> Ints:
-        return np.array([key_of(label) for label in self._labels], np.int64)
 
     @cached_property
     def words(self) -> Ints:
@@ -79,12 +81,12 @@ class Side:
         return self._each(lambda blueprint: blueprint.nanoseconds, np.float64)
 
     @cached_property
-    def pool(self) -> tuple[Ints, Ints]:
+    def pool(self) -> tuple[Block, Ints]:
         """Every blueprint's block end to end, and where each number's begins."""
         distinct = dict.fromkeys(self.blueprints.values())
         blocks = [blueprint.linked() for blueprint in distinct]
         starts = dict(zip(distinct, np.cumsum([0, *map(len, blocks)]), strict=False))
-        return np.concatenate(blocks), self._each(starts.__getitem__, np.int64)
+        return join(blocks), self._each(starts.__getitem__, np.int64)
 
 
 def _build(entrant: Entrant, role: Role) -> Blueprint:

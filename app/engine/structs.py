@@ -6,6 +6,7 @@ pointer to such a block, and its fields read and assign as they do in Python.
 """
 
 import dataclasses
+from collections.abc import Sequence
 from functools import cache
 from typing import Annotated, Any, Self, TypeVar, cast, dataclass_transform, get_args, get_origin
 
@@ -15,10 +16,29 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Shorts = NDArray[np.uint16]
-# A shared array is not copied into the block. Whoever packs the struct keeps the array alive.
+# A shared array is not copied into the block, which has its address and keeps it alive.
 SharedInts = Annotated[Ints, "shared"]
 SharedFloats = Annotated[Floats, "shared"]
 SharedShorts = Annotated[Shorts, "shared"]
+
+
+class Block(np.ndarray[tuple[int], np.dtype[np.int64]]):
+    """Packed words, which keep alive every array whose address is among them.
+
+    So does a copy or a slice of a block. Use `join` to lay several end to end.
+    """
+
+    held: tuple[NDArray[Any], ...]
+
+    def __array_finalize__(self, source: NDArray[Any] | None) -> None:
+        self.held = getattr(source, "held", ())
+
+
+def join(parts: Sequence[Ints], shared: Sequence[NDArray[Any]] = ()) -> Block:
+    """Words end to end. They keep alive the `shared` arrays, and all that their parts do."""
+    block = np.concatenate([np.empty(0, np.int64), *parts]).view(Block)
+    block.held = (*shared, *(each for part in parts for each in getattr(part, "held", ())))
+    return block
 
 
 @dataclass_transform(kw_only_default=True)
@@ -85,14 +105,15 @@ def _element(array_hint: Any) -> Any:
     return (get_args(last) or [last])[0]
 
 
-def pack(struct: Struct) -> Ints:
+def pack(struct: Struct) -> Block:
     """The block of a struct. An array or struct that several fields hold is laid out once."""
     parts: list[Ints] = []
-    _place(struct, parts, {})
-    return np.concatenate(parts)
+    shared: list[NDArray[Any]] = []
+    _place(struct, parts, shared, {})
+    return join(parts, shared)
 
 
-def _place(part: Any, parts: list[Ints], starts: dict[int, int]) -> int:
+def _place(part: Any, parts: list[Ints], shared: list[NDArray[Any]], starts: dict[int, int]) -> int:
     if id(part) in starts:
         return starts[id(part)]
     start = starts[id(part)] = sum(map(len, parts))
@@ -107,13 +128,14 @@ def _place(part: Any, parts: list[Ints], starts: dict[int, int]) -> int:
         if field.form == "number":
             (words.view(np.float64) if field.type is float else words)[word] = value
         elif field.form == "struct":
-            words[word] = _place(value, parts, starts) - start
+            words[word] = _place(value, parts, shared, starts) - start
         elif value.dtype != field.type or value.ndim != 1 or not value.flags.c_contiguous:
             raise TypeError(f"{type(part).__name__}.{name} must be a flat {field.type} array")
         elif field.form == "shared":
             words[word], words[word + 1] = value.ctypes.data, len(value)
+            shared.append(value)
         else:
-            words[word], words[word + 1] = _place(value, parts, starts) - start, len(value)
+            words[word], words[word + 1] = _place(value, parts, shared, starts) - start, len(value)
     return start
 
 

@@ -1,6 +1,9 @@
+from contextlib import closing
+
 import numpy as np
 import pytest
 
+from app.engine.play import Play
 from app.engine.tiling import area, tiles
 from tests.playing import named, schedule_of
 
@@ -23,12 +26,28 @@ def test_every_match_is_in_exactly_one_tile(game, turns, repetitions):
     assert sum(tile.turns for tile in cut) == schedule.meets.sum() * turns * repetitions
 
 
-def test_a_pairing_without_randomness_is_played_once():
+@pytest.mark.parametrize(
+    ("player", "conditions", "matches_played"),
+    [("grudger", {}, 1), ("random", {}, 20), ("grudger", {"noise": 0.1}, 20)],
+)
+def test_only_a_pairing_without_randomness_is_played_once(player, conditions, matches_played):
+    schedule = schedule_of([player], turns=50, repetitions=20, **conditions)
+    (tile,) = tiles(schedule)
+    with closing(Play(schedule, tile)) as play:
+        turns = sum(len(chunk.tracks["row_actions"]) for chunk in play.chunks())
+        totals = play.scores().totals
+    assert turns == 50 * matches_played
+    assert totals.shape == (1, 20, 2)
+    assert np.all(totals == 150) == (matches_played == 1)
+
+
+def test_a_pairing_that_is_played_once_is_never_split_by_repetitions():
     (tile,) = tiles(schedule_of(["grudger"], turns=10**8, repetitions=20))
     assert tile.repetitions == range(20)
+    assert len(tiles(schedule_of(["random"], turns=10**8, repetitions=20))) == 20
 
 
-def test_learners_share_their_experts_matches_alone():
+def test_against_opponents_learners_share_their_experts_matches_alone():
     learners = [named(kind, kind, experts=["tft", "grudger"]) for kind in ("sea", "hedge", "exp4")]
     schedule = schedule_of(learners, opponents=["random", "always-defect"])
     assert schedule.meets.sum() == 3 * 2 + 2 * 2

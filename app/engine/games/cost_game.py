@@ -29,7 +29,7 @@ class CostGame(Game):
 
     @abstractmethod
     def problem(self) -> Problem:
-        """The referee's state before the first turn. Its shared arrays live as long as the game."""
+        """The referee's state before the first turn."""
 
     @abstractmethod
     def decision_names(self) -> tuple[str, ...]:
@@ -92,7 +92,7 @@ class CostGame(Game):
             Seat(actions=actions, noise=0, losses=nothing, expected_losses=nothing, problem=problem)
             for actions in (len(self.decision_names()), 1)
         )
-        return Board(row=row, column=column, counts=np.empty(0, np.int64))
+        return Board(row=row, column=column, counts=np.empty(0, np.int64), subtotals=nothing)
 
     def nanoseconds(self) -> float:
         return 10 + self.dimension() / 5

@@ -56,7 +56,8 @@ class Matrix(Game):
 
     def board(self, noise: float) -> Board:
         row, column = (_seat(role) for role in self.roles(noise))
-        return Board(row=row, column=column, counts=np.zeros(len(row.losses), np.int64))
+        counts, subtotals = np.zeros(len(row.losses), np.int64), np.zeros(column.actions)
+        return Board(row=row, column=column, counts=counts, subtotals=subtotals)
 
     def nanoseconds(self) -> float:
         return 2

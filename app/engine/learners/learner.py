@@ -17,6 +17,7 @@ from app.engine.learners.panel import Panel
 from app.engine.named import Reference
 from app.engine.role import Role
 from app.engine.strategies.constant import Constant
+from app.engine.structs import join
 from app.errors import InvalidError, at
 
 
@@ -85,7 +86,7 @@ def assemble(
     low, high = role.loss_range or (np.inf, -np.inf)
     count = len(experts)
     state = panel(
-        experts=np.concatenate([np.empty(0, np.int64), *(expert.block for expert in experts)]),
+        experts=join([expert.block for expert in experts]),
         starts=starts,
         advice=np.zeros(count, np.int64),
         weights=np.full(count, 1 / max(count, 1)),

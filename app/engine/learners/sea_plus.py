@@ -112,7 +112,8 @@ def step(me: Hopeful, seat: Seat, heed: bool) -> int:
         review(me, seat)
         charge(me, me.losses[me.followed])
     # A learner among the experts is judged on its own phases, so it must learn from those alone.
-    consult(me, seat, heed and me.chosen < len(advice), True)
+    # A lone expert is followed in the planner's phases too.
+    consult(me, seat, heed and (me.chosen < len(advice) or len(advice) == 1), True)
     if me.turns_left == 0:
         begin_phase(me, _choose(me, seat), int(2.4 + math.sqrt(me.seen) / 18))
     if planner.replies:
