@@ -18,7 +18,7 @@ class Hindsight(BaseModel):
     best_decision: str | list[int]
     """The best fixed decision over all the repetitions: its name, or a path's edges."""
     best_decision_cost: float
-    """What each match's own best fixed decision cost, per turn."""
+    """What each match's own best fixed decision cost, per turn. It need not be `best_decision`."""
     regret_bound: float | None = None
     """The proven bound on expected external regret per turn, for this learner on these costs."""
     leader_changes_bound: float | None = None
@@ -30,7 +30,7 @@ class Hindsight(BaseModel):
 
 
 def hindsight(schedule: Schedule, row: int, column: int, entry: CostEntry) -> Hindsight:
-    """`entry` is the pairing's, summed over its tiles."""
+    """`entry` is the pairing's, over all its tiles."""
     side, course = schedule.sides[ROW], entry.course
     role, player = side.role, schedule.entrants[row].named.definition
     report = Hindsight(

@@ -1,9 +1,17 @@
-"""A learner's two regrets against one opponent."""
+"""A player's regrets against one opponent, with their intervals."""
+
+import math
+from dataclasses import dataclass
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
-from app.engine.ledger import LearnerEntry
+from app.analysis.intervals import Interval, margin, margins
+from app.analysis.standings import TIE
+from app.engine.games.cost_game import CostGame
+from app.engine.games.linear import Linear
+from app.engine.ledger import CostEntry, Gap, LearnerEntry
+from app.engine.structs import Floats, Ints
 
 
 class ExpertRecord(BaseModel):
@@ -18,33 +26,169 @@ class ExpertRecord(BaseModel):
 
 
 class Regrets(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
     score: float
     external_regret: float
-    """How much better the best expert's advice was, against the opponent's recorded play."""
+    """How much better each match's best advice was, against the opponent's recorded play."""
+    external_regret_interval: Interval | None
+    """95%, paired by repetition."""
     policy_regret: float | None
-    """How much better the best expert did alone, with the opponent reacting to it instead."""
+    """How much better the expert that is best on average did alone, with the opponent reacting to
+    it instead."""
+    policy_regret_interval: Interval | None
+    """95%, paired by repetition."""
     experts: list[ExpertRecord]
 
 
-def regrets(
-    score: float, turns: int, books: LearnerEntry, alone: dict[str, float | None], sign: int
+class DecisionRegret(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+    regret_to_best_decision: float
+    """The score less `best_decision_cost`, whatever experts the player has."""
+    regret_to_best_decision_interval: Interval | None
+    """95%, paired by repetition."""
+    best_decision_score: float
+    """What `best_decision` itself cost per turn."""
+
+
+@dataclass(frozen=True)
+class Played:
+    """One side of a pairing."""
+
+    score: float
+    totals: Floats
+    lengths: Ints
+    """Both by repetition."""
+
+    @property
+    def turns(self) -> int:
+        return int(self.lengths.sum())
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    margin: float | None = None
+
+    @property
+    def interval(self) -> Interval | None:
+        if self.margin is None:
+            return None
+        # Matches of different lengths round differently, though nothing varies.
+        reach = self.margin if self.margin > TIE * abs(self.value) else 0.0
+        return self.value - reach, self.value + reach
+
+
+def _has_gaps(entry: LearnerEntry | CostEntry) -> bool:
+    """A ledger without them gives regrets as differences of means, as it did when it was stored."""
+    return not np.isnan(entry.to_best.total).any()
+
+
+def _of_gap(gap: Gap, played: Played) -> Estimate:
+    repetitions, turns = len(played.lengths), played.turns
+    value = float(gap.total.sum()) / turns
+    if repetitions == 1:
+        return Estimate(value)
+    squares = gap.squares + gap.weight * (gap.mean - value) ** 2
+    return Estimate(value, float(margin(math.sqrt(squares.sum()), repetitions, turns)))
+
+
+def _of_differences(differences: Floats, lengths: Floats | Ints) -> Estimate:
+    value = float(differences.sum() / lengths.sum()) + 0.0
+    return Estimate(
+        value, float(margins(value, differences, lengths)) if len(lengths) > 1 else None
+    )
+
+
+def _regrets(
+    played: Played, external: Estimate, policy: Estimate | None, experts: list[ExpertRecord]
 ) -> Regrets:
-    """`sign` turns a loss into a score: 1 in a cost game, and −1 where scores are payoffs."""
-    followed = books.loss_followed / np.maximum(books.turns_followed, 1)
-    experts = [
-        ExpertRecord(
-            name=name,
-            share=books.turns_followed[index] / turns,
-            score_followed=sign * followed[index] + 0.0 if books.turns_followed[index] else None,
-            score_advised=sign * books.advice_loss[index] / turns + 0.0,
-            score_alone=score_alone,
-        )
-        for index, (name, score_alone) in enumerate(alone.items())
-    ]
-    losses_alone = [sign * value for value in alone.values() if value is not None]
     return Regrets(
-        score=score,
-        external_regret=sign * score - books.best_loss / turns,
-        policy_regret=sign * score - min(losses_alone) if losses_alone else None,
+        score=played.score,
+        external_regret=external.value,
+        external_regret_interval=external.interval,
+        policy_regret=policy.value if policy else None,
+        policy_regret_interval=policy.interval if policy else None,
         experts=experts,
     )
+
+
+def to_experts(
+    played: Played, books: LearnerEntry, alone: dict[str, Played | bool], sign: int
+) -> Regrets:
+    """`sign` turns a loss into a score: 1 in a cost game, and −1 where scores are payoffs.
+
+    `alone` has each expert's own matches, or else whether its advice stands for them.
+    """
+    turns, loss, has_gaps = played.turns, sign * played.score, _has_gaps(books)
+    followed = books.loss_followed / np.maximum(books.turns_followed, 1)
+    experts, to_each = [], []
+    for index, (name, solo) in enumerate(alone.items()):
+        advised, score_alone = sign * float(books.advice_loss[index]) / turns + 0.0, None
+        if isinstance(solo, Played):
+            score_alone = solo.score
+            paired = _of_differences(sign * (played.totals - solo.totals), played.lengths)
+            to_each.append(
+                paired if has_gaps else Estimate(loss - sign * solo.score, paired.margin)
+            )
+        elif solo:
+            score_alone, gap = advised, books.to_advice[index]
+            to_each.append(_of_gap(gap, played) if has_gaps else Estimate(loss - advised))
+        experts.append(
+            ExpertRecord(
+                name=name,
+                share=books.turns_followed[index] / turns,
+                score_followed=sign * followed[index] + 0.0
+                if books.turns_followed[index]
+                else None,
+                score_advised=advised,
+                score_alone=score_alone,
+            )
+        )
+    external = _to_best(played, books, loss - books.best_loss / turns)
+    policy = max(to_each, key=lambda regret: regret.value, default=None)
+    return _regrets(played, external, policy, experts)
+
+
+def _to_best(played: Played, entry: LearnerEntry | CostEntry, of_means: float) -> Estimate:
+    return _of_gap(entry.to_best, played) if _has_gaps(entry) else Estimate(of_means)
+
+
+class Decisions:
+    """A player in a cost game, beside all the game's fixed decisions."""
+
+    def __init__(
+        self, played: Played, entry: CostEntry, game: CostGame, best: str | list[int]
+    ) -> None:
+        """`best` is the decision that is best on average."""
+        self.played, self.entry, self.game, self.best = played, entry, game, best
+        self.to_each_best = _to_best(played, entry, played.score - entry.best_cost / played.turns)
+        self.best_total = float(self._price(entry.cost_sums))
+
+    def regret(self) -> DecisionRegret:
+        return DecisionRegret(
+            regret_to_best_decision=self.to_each_best.value,
+            regret_to_best_decision_interval=self.to_each_best.interval,
+            best_decision_score=self.best_total / self.played.turns,
+        )
+
+    def as_experts(self, oblivious: bool) -> Regrets:
+        """For a player with none of its own. None has played alone, so costs must not react."""
+        return _regrets(self.played, self.to_each_best, self._policy() if oblivious else None, [])
+
+    def _policy(self) -> Estimate:
+        always_best = math.isclose(self.best_total, self.entry.best_cost, rel_tol=TIE)
+        if always_best or not _has_gaps(self.entry):
+            return self.to_each_best
+        groups = self.entry.groups
+        return _of_differences(groups.paid - self._price(groups.cost_sums), groups.turns)
+
+    def _price(self, costs: Floats) -> Floats:
+        """What the best decision pays for a cost vector, or for each row of them."""
+        if isinstance(self.best, list):
+            return np.asarray(costs[..., self.best].sum(axis=-1))
+        index = self.game.decision_names().index(self.best)
+        if isinstance(self.game, Linear):
+            return np.asarray((costs * self.game.vectors[index]).sum(axis=-1))
+        return costs[..., index]

@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
-from scipy import special
 
+from app.analysis import intervals
 from app.analysis.failures import culprits
 from app.engine.layout import Layout
 from app.engine.results import Fault, MatchFault, Scores
@@ -88,14 +88,7 @@ class Tally:
         earned = self.earned[entrants] / pairings[:, None]
         scores = self.earned[entrants].sum(axis=1) / (pairings * turns)
         quantiles = np.quantile(earned / self.lengths, QUANTILES, axis=1).T
-        margins = None
-        if repetitions > 1:
-            # A score is a ratio of sums, so its error comes from the residuals of that ratio.
-            residuals = earned - scores[:, None] * self.lengths
-            # Unlike a sum of squares, this cannot underflow.
-            spread = np.hypot.reduce(residuals, axis=1) / np.sqrt(repetitions - 1)
-            error = spread * np.sqrt(repetitions) / turns * (quantiles[:, 0] != quantiles[:, -1])
-            margins = special.stdtrit(repetitions - 1, 0.975) * error
+        margins = intervals.margins(scores, earned, self.lengths) if repetitions > 1 else None
         table = []
         for index, (entrant, score) in enumerate(zip(entrants, scores.tolist(), strict=True)):
             row = Standing(rank=0, name=self.layout.names[entrant], score=score)

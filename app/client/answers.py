@@ -107,7 +107,9 @@ class ExpertRecord(TypedDict):
 class Regret(TypedDict):
     score: float
     external_regret: float
+    external_regret_interval: list[float] | None
     policy_regret: float | None
+    policy_regret_interval: list[float] | None
     experts: list[ExpertRecord]
     learner: str
     opponent: str
@@ -115,8 +117,11 @@ class Regret(TypedDict):
 
 
 class CostRegret(Regret):
+    regret_to_best_decision: float
+    regret_to_best_decision_interval: list[float] | None
     leader_changes: float
     best_decision: str | list[int]
+    best_decision_score: float
     best_decision_cost: float
     regret_bound: float | None
     leader_changes_bound: float | None

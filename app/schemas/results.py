@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic_core import to_json
 
 from app.analysis.hindsight import Hindsight
-from app.analysis.regret import Regrets
+from app.analysis.regret import DecisionRegret, Regrets
 from app.engine.results import Fault
 from app.schemas.common import Answer
 
@@ -58,5 +58,5 @@ class Regret(Regrets):
     """In an asymmetric round robin a learner has an item for each seat."""
 
 
-class CostRegret(Regret, Hindsight):
+class CostRegret(Regret, DecisionRegret, Hindsight):
     """In a cost game, scores are costs."""

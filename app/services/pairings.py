@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from app.analysis.regret import Played
 from app.engine.structs import Floats
 from app.storage.results import Results
 
@@ -19,7 +20,11 @@ class Meeting:
         broke = any((fault.row, fault.column) == self.seats for fault in faults)
         self.counts = results.layout.forgiving or not broke
 
-    def entry(self, which: int) -> Floats:
-        entries = [part.scores.entry(part.pairing, which) for part in self.parts]
-        total: Floats = np.sum(entries, axis=0)
-        return total
+    def played(self) -> Played:
+        totals = np.concatenate([part.totals[:, self.side] for part in self.parts])
+        lengths = np.concatenate([part.scores.lengths for part in self.parts])
+        return Played(self.score, totals, lengths)
+
+    def entries(self, which: int) -> Floats:
+        """A row for each tile."""
+        return np.array([part.scores.entry(part.pairing, which) for part in self.parts])

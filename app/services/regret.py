@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from app.analysis.hindsight import hindsight
-from app.analysis.regret import Regrets, regrets
-from app.engine.layout import Layout
+from app.analysis.regret import Decisions, Played, to_experts
+from app.engine.games.cost_game import cost_game
+from app.engine.layout import Bench, Layout
 from app.engine.ledger import CostEntry, LearnerEntry
 from app.engine.results import COSTS
 from app.engine.role import SEATS
@@ -39,41 +41,37 @@ def _subjects(
                     yield player, rival, side
 
 
+def _alone(results: Results, bench: Bench, rival: int, side: int) -> dict[str, Played | bool]:
+    layout = results.layout
+    alone: dict[str, Played | bool] = {}
+    for name, stand_in in zip(bench.names, bench.alone, strict=True):
+        if stand_in is None:
+            alone[name] = rival in layout.oblivious and layout.policy_regret
+        else:
+            solo = Meeting(results, stand_in, rival, side)
+            alone[name] = solo.played() if solo.counts else False
+    return alone
+
+
 def _report(results: Results, learner: int, rival: int, side: int) -> Regret:
     layout = results.layout
     meeting = Meeting(results, learner, rival, int(learner > rival) if layout.symmetric else side)
-    oblivious = rival in layout.oblivious
+    played, found = meeting.played(), None
+    who: dict[str, Any] = {
+        "learner": layout.names[learner],
+        "opponent": layout.names[rival],
+        "seat": SEATS[meeting.side],
+    }
     if bench := layout.bench(learner, side):
-        books = LearnerEntry.read(meeting.entry(meeting.side))
-        alone: dict[str, float | None] = {}
-        for name, stand_in, advised in zip(
-            bench.names, bench.alone, books.advice_loss, strict=True
-        ):
-            if stand_in is None:
-                alone[name] = (
-                    advised / meeting.turns if oblivious and layout.policy_regret else None
-                )
-            else:
-                solo = Meeting(results, stand_in, rival, side)
-                alone[name] = solo.score if solo.counts else None
-        found = regrets(
-            meeting.score, meeting.turns, books, alone, 1 if layout.is_cost_game else -1
-        )
-    else:
-        regret = meeting.score - CostEntry.read(meeting.entry(COSTS)).best_cost / meeting.turns
-        found = Regrets(
-            score=meeting.score,
-            external_regret=regret,
-            policy_regret=regret if oblivious else None,
-            experts=[],
-        )
-    report = Regret(
-        learner=layout.names[learner],
-        opponent=layout.names[rival],
-        seat=SEATS[meeting.side],
-        **dict(found),
-    )
-    if not layout.is_cost_game:
-        return report
-    looking_back = hindsight(results.schedule, learner, rival, CostEntry.read(meeting.entry(COSTS)))
-    return CostRegret(**dict(report), **dict(looking_back))
+        books = LearnerEntry.read(meeting.entries(meeting.side))
+        alone = _alone(results, bench, rival, side)
+        found = to_experts(played, books, alone, 1 if layout.is_cost_game else -1)
+        if not layout.is_cost_game:
+            return Regret(**who, **dict(found))
+
+    schedule, entry = results.schedule, CostEntry.read(meeting.entries(COSTS))
+    looking_back = hindsight(schedule, learner, rival, entry)
+    game = cost_game(schedule.sides[side].role)
+    decisions = Decisions(played, entry, game, looking_back.best_decision)
+    found = found or decisions.as_experts(rival in layout.oblivious)
+    return CostRegret(**who, **dict(found), **dict(decisions.regret()), **dict(looking_back))

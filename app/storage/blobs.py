@@ -12,9 +12,12 @@ import zstandard
 from numpy.typing import NDArray
 from pydantic_core import from_json, to_json
 
+from app.engine.ledger import widened
 from app.engine.results import Chunk, MatchFault, Scores
 
-FORMAT = b"\x01"
+FORMAT = b"\x02"
+# The same, but that a ledger's entries end before their gaps.
+_FIRST_FORMAT = b"\x01"
 # Short repeats in noisy play save next to nothing, and looking for them takes a third of the time.
 _QUICK = zstandard.ZstdCompressionParameters.from_level(1, min_match=7, hash_log=10)
 Arrays = dict[str, NDArray[Any]]
@@ -33,7 +36,7 @@ def encode(value: Any, arrays: Arrays | None = None) -> bytes:
 
 
 def decode(blob: bytes) -> tuple[Any, Arrays]:
-    if blob[:1] != FORMAT:
+    if blob[:1] not in (_FIRST_FORMAT, FORMAT):
         raise ValueError(f"blob format {blob[0]} is from a later release")
     frame = zstandard.decompress(memoryview(blob)[1:])
     position = frame.index(b"\n") + 1
@@ -56,6 +59,8 @@ def encode_scores(scores: Scores) -> bytes:
 def decode_scores(blob: bytes) -> Scores:
     values, arrays = decode(blob)
     values["faults"] = [MatchFault(**fault) for fault in values["faults"]]
+    if blob[:1] == _FIRST_FORMAT:
+        arrays["ledger"], arrays["entry_starts"] = widened(arrays["ledger"], arrays["entry_starts"])
     return Scores(**values | arrays)
 
 
