@@ -1,6 +1,6 @@
 """A tournament's payoffs, outcomes and evolution."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from rich.console import Group, RenderableType
@@ -22,10 +22,15 @@ Players = Annotated[
 
 
 def _grid(
-    title: str, rows: Sequence[str], columns: Sequence[str], cells: Sequence[Sequence[object]]
+    title: str, rows: Sequence[str], columns: Sequence[str], cells: Iterable[Sequence[object]]
 ) -> RenderableType:
     named = ([name, *row] for name, row in zip(rows, cells, strict=True))
     return Group(terminal.line((title, "bold")), "", terminal.table(["", *columns], named))
+
+
+def _chances(rows: Iterable[Sequence[float]]) -> list[list[terminal.Figure]]:
+    """Each is written alone, since they span too many powers of ten to share their decimals."""
+    return [[terminal.Figure(terminal.shown(chance)) for chance in row] for row in rows]
 
 
 @command(commands)
@@ -34,7 +39,9 @@ def payoffs(
 ) -> None:
     found = options.tournament(session.client, tournament).payoffs(top or None)
     title = "Each row's score per turn against each column"
-    session.show(found, lambda _: _grid(title, found["rows"], found["columns"], found["mean"]))
+    places = terminal.decimals(*zip(*found["mean"], strict=True))
+    means = ([terminal.figure(mean, places) for mean in row] for row in found["mean"])
+    session.show(found, lambda _: _grid(title, found["rows"], found["columns"], means))
 
 
 def _outcomes_view(found: list[Outcomes]) -> RenderableType:
@@ -65,7 +72,7 @@ def _replicator_view(found: Replicator) -> RenderableType:
     points = sorted({last * step // (TIMES_SHOWN - 1) for step in range(TIMES_SHOWN)})
     times = [f"time {found['times'][point]:.4g}" for point in points]
     shares = list(zip(*(found["shares"][point] for point in points), strict=True))
-    return _grid("Shares of the population", found["names"], times, shares)
+    return _grid("Shares of the population", found["names"], times, _chances(shares))
 
 
 @command(evolution)
@@ -96,4 +103,4 @@ def fixation(
     )
     title = f"The chance that a row takes over a column; {found['neutral']:.4g} is neutral"
     names = found["names"]
-    session.show(found, lambda _: _grid(title, names, names, found["probabilities"]))
+    session.show(found, lambda _: _grid(title, names, names, _chances(found["probabilities"])))

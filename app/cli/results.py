@@ -1,14 +1,16 @@
 """A finished tournament's results."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal
 
-from rich.console import Group
+from rich.console import Group, RenderableType
 from typer import Argument, Option
 
 from app.cli import group, options, terminal, views
 from app.cli.session import Session, command
 from app.client import TournamentHandle
 from app.client.tournaments import Export
+from app.digits import margin_of, written
 
 commands = group()
 
@@ -35,6 +37,50 @@ def standings(
     show_standings(session, options.tournament(session.client, tournament), limit)
 
 
+def _who(items: Sequence[Mapping[str, Any]]) -> list[str]:
+    seats = any(item["seat"] == "column" for item in items)
+    return ["learner", "opponent", "seat"] if seats else ["learner", "opponent"]
+
+
+def _experts_view(items: Sequence[Mapping[str, Any]]) -> RenderableType:
+    rows = [{**item, **e, "expert": e["name"]} for item in items for e in item["experts"]]
+    return terminal.records(rows, *_who(items), "expert", "share", "score_followed", "score_alone")
+
+
+def _estimates(items: Sequence[Mapping[str, Any]], *fields: str) -> list[dict[str, Any]]:
+    """The items with these fields written out, each with its margin if it has one."""
+    places = terminal.decimals(
+        *([item[field] for item in items] for field in fields),
+        intervals=[item.get(f"{field}_interval") for item in items for field in fields],
+    )
+
+    def estimate(item: Mapping[str, Any], field: str) -> object:
+        value, margin = (
+            terminal.figure(item[field], places),
+            margin_of(item.get(f"{field}_interval")),
+        )
+        return value if margin is None else terminal.Figure(f"{value} ± {written(margin, places)}")
+
+    return [{**item, **{field: estimate(item, field) for field in fields}} for item in items]
+
+
+def _regret_view(items: Sequence[Mapping[str, Any]]) -> RenderableType:
+    who, regrets = _who(items), ("policy_regret", "external_regret")
+    if not items or "best_decision" not in items[0]:
+        return terminal.records(_estimates(items, "score", *regrets), *who, "score", *regrets)
+    common, own = ("score", "regret_to_best_decision"), (*regrets, "regret_bound")
+    rows = _estimates(items, *common, *own)
+    for row in rows:
+        row["experts"] = len(row["experts"]) or "all"
+    return Group(
+        terminal.line(("Against each match's best fixed decision", "bold")),
+        terminal.records(rows, *who, *common),
+        "",
+        terminal.line(("Each against its own experts, or all decisions if it has none", "bold")),
+        terminal.records(rows, *who, "experts", *own),
+    )
+
+
 @command(commands)
 def regret(
     session: Session,
@@ -44,17 +90,10 @@ def regret(
     experts: Annotated[bool, Option("--experts", help="Show a row for each expert.")] = False,
     limit: options.Limit = 200,
 ) -> None:
-    """All figures are per turn."""
+    """All figures are per turn, and ± gives a 95% interval."""
     played = options.tournament(session.client, tournament)
     found = session.first(played.regret(learner, opponent), limit)
-    seat = ("seat",) if any(item["seat"] == "column" for item in found) else ()
-    if experts:
-        rows = [{**item, **e, "expert": e["name"]} for item in found for e in item["experts"]]
-        fields = ("expert", "share", "score_followed", "score_alone")
-    else:
-        rows = [{**item} for item in found]
-        fields = ("score", "external_regret", "policy_regret", "regret_bound")
-    session.show(found, lambda _: terminal.records(rows, "learner", "opponent", *seat, *fields))
+    session.show(found, _experts_view if experts else _regret_view)
 
 
 @command(commands)

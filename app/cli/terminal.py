@@ -10,6 +10,10 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from app import digits
+
+LEAST_DECIMALS = 4
+
 # Controls, line and paragraph separators, changes of writing direction, and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -47,6 +51,20 @@ def note(text: str) -> None:
     err.print(line((text, "dim")), soft_wrap=True)
 
 
+class Figure(str):
+    """A number that is already written, and still goes to the right in a table."""
+
+
+def decimals(*columns: Iterable[object], intervals: Iterable[Sequence[float] | None] = ()) -> int:
+    """Enough to tell the floats of each column apart."""
+    floats = ([value for value in column if isinstance(value, float)] for column in columns)
+    return digits.decimals(*floats, margins=map(digits.margin_of, intervals), least=LEAST_DECIMALS)
+
+
+def figure(value: object, places: int) -> object:
+    return Figure(digits.written(value, places)) if isinstance(value, float) else value
+
+
 def shown(value: object) -> str:
     match value:
         case None:
@@ -69,8 +87,9 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Renderab
     made = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     columns = []
     for heading, values in zip(headings, zip(*rows, strict=True), strict=True):
-        if any(cells := [line(shown(value)) for value in values]):
-            numeric = any(type(value) in (int, float) for value in values)
+        places = decimals(values)
+        if any(cells := [line(shown(figure(value, places))) for value in values]):
+            numeric = any(type(value) in (int, float, Figure) for value in values)
             made.add_column(line(heading), justify="right" if numeric else "left", overflow="fold")
             columns.append(cells)
     for row in zip(*columns, strict=True):

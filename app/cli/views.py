@@ -10,6 +10,7 @@ from rich.text import Text
 from app.cli import terminal
 from app.cli.terminal import line, safe, shown
 from app.client.answers import Fault, History, Tournament
+from app.digits import written
 
 # Blue and yellow first, which colour-blind readers can tell apart.
 COLOURS = ("blue", "yellow", "magenta", "cyan", "green", "red")
@@ -34,13 +35,20 @@ def heading(tournament: Tournament) -> Text:
 
 def standings(rows: Sequence[Mapping[str, Any]]) -> RenderableType:
     """Of a tournament, or of a leaderboard with its further columns."""
+    places = terminal.decimals(
+        [row["score"] for row in rows], intervals=[row["score_interval"] for row in rows]
+    )
     shown_rows = (
         {
             **row,
-            "95% interval": " to ".join(map(shown, row["score_interval"] or ())),
+            "95% interval": " to ".join(
+                written(end, places) for end in row["score_interval"] or ()
+            ),
             "entry": row.get("entry_id"),
             "moved": (row.get("movement") and f"{row['movement']:+}") or None,
-            "score": "failed" if row["status"] == "failed" else row["score"],
+            "score": "failed"
+            if row["status"] == "failed"
+            else terminal.figure(row["score"], places),
         }
         for row in rows
     )

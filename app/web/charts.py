@@ -7,13 +7,16 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
+from app import digits
 from app.analysis.standings import Standing
 from app.schemas.insight import Curves, Histogram
-from app.web.wording import number
+from app.web.wording import figure
 
 COLOURS = 7
 """Of the Okabe-Ito palette. Whatever comes after them is grey."""
 MOST_LINES = 24
+CHARACTERS_ACROSS = 30
+"""Of labels side by side, as many as fit on a phone."""
 CIVIDIS = np.array(
     [(0, 34, 78), (53, 69, 108), (102, 105, 112), (148, 142, 119), (200, 184, 102), (254, 232, 56)]
 )
@@ -48,14 +51,20 @@ class Scale:
         multiples = range(math.ceil(self.low / step), math.floor(self.high / step + 1e-9) + 1)
         return [(self.at(n * step), _label(n * step, step, decimals)) for n in multiples]
 
+    def ticks_across(self) -> list[tuple[float, str]]:
+        """For labels side by side, which are fewer when they are long."""
+        ticks = self.ticks(5)
+        characters = sum(len(label) for _, label in ticks)
+        return ticks[:: max(1, math.ceil(characters / CHARACTERS_ACROSS))]
+
 
 def _label(value: float, step: float, decimals: int) -> str:
-    if decimals > 5 or step >= 1e12:
-        return f"{value:.6g}"
+    if step >= 1e12 or (decimals > 5 and abs(value) < 1e-4):
+        return f"{round(value, decimals):z.12g}".replace("-", "−")
     for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if step >= size and value:
-            return number(value / size, 0) + suffix
-    return f"{value:z,.{decimals}f}".replace("-", "−")
+            return figure(value / size, 0) + suffix
+    return figure(value, decimals)
 
 
 @dataclass(frozen=True)
@@ -112,9 +121,11 @@ def fan(curves: Curves) -> Chart:
 
 def histogram(found: Histogram) -> Chart:
     chart = Chart(Scale.over(found.edges, 0.04), Scale(0, 1.05 * max(found.counts), whole=True))
+    places = digits.decimals(found.edges)
     for low, high, count in zip(found.edges, found.edges[1:], found.counts, strict=False):
         left, right = chart.x.at(low), chart.x.at(high)
-        width, about = right - left or 4, f"{number(low)} to {number(high)}: {count:,}"
+        width = right - left or 4
+        about = f"{figure(low, places)} to {figure(high, places)}: {count:,}"
         chart.bars.append(((left + right - width) / 2, width, chart.y.at(count), about))
     return chart
 

@@ -2,16 +2,19 @@
 
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from markupsafe import Markup, escape
+
+from app import digits
 
 LONGEST_DEFINITION = 20_000
 LINE = 76
 
 
 def number(value: float | None, decimals: int = 3, sign: str = "") -> str:
+    """A number that stands alone."""
     if value is None or math.isnan(value):
         return "–"
     size = abs(value)
@@ -22,9 +25,29 @@ def number(value: float | None, decimals: int = 3, sign: str = "") -> str:
     return text.replace("-", "−")
 
 
-def brief(value: float) -> str:
+def figure(value: float | None, decimals: int, sign: str = "") -> str:
+    """One of several, all with the decimals that tell them apart."""
+    if value is None or math.isnan(value):
+        return "–"
+    return digits.written(value, decimals, sign, ",").replace("-", "−")
+
+
+def margin(interval: tuple[float, float] | None, decimals: int) -> str:
+    return f"± {figure(digits.margin_of(interval), decimals)}" if interval else ""
+
+
+def decimals_for(rows: Iterable[object], *fields: str) -> int:
+    """For these columns of a table, and the intervals of those that have them."""
+    rows = list(rows)
+    intervals = (getattr(row, f"{field}_interval", None) for field in fields for row in rows)
+    columns = ([getattr(row, field) for row in rows] for field in fields)
+    return digits.decimals(*columns, margins=map(digits.margin_of, intervals))
+
+
+def brief(value: float, significant: int = 6) -> str:
     """Without trailing zeros."""
-    return format(value, ",.0f" if 1e5 <= abs(value) < 1e15 else "z,.6g").replace("-", "−")
+    is_whole = 10 ** (significant - 1) <= abs(value) < 1e15
+    return format(value, ",.0f" if is_whole else f"z,.{significant}g").replace("-", "−")
 
 
 def percent(share: float) -> str:
@@ -64,6 +87,10 @@ def outline(value: Any, indent: str = "", longest: int | None = LONGEST_DEFINITI
 
 FILTERS: dict[str, Callable[..., Any]] = {
     "number": number,
+    "figure": figure,
+    "margin": margin,
+    "decimals": digits.decimals,
+    "decimals_for": decimals_for,
     "brief": brief,
     "percent": percent,
     "counted": counted,

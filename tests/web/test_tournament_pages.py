@@ -67,6 +67,34 @@ def test_the_pages_show_the_scores(sqlite_api):
     assert "always-defect earned 14 1.400 per turn" in match.text
 
 
+@pytest.mark.parametrize(
+    "shown", [("1,200.510", "1,200.526", "1,200.548"), ("0.02101", "0.02102", "0.02104")]
+)
+def test_close_costs_are_told_apart(sqlite_api, shown):
+    base = [float(cost.replace(",", "")) for cost in shown]
+    page = play(
+        sqlite_api,
+        players=[named(action, constant(action)) for action in "abc"],
+        game={"kind": "expert_costs", "actions": [*"abc"]},
+        opponents=[named("steady", {"kind": "random_costs", "base": base, "spread": 0})],
+    )
+    for address in (page, f"/parts{page}/regret"):
+        assert set(shown) <= set(read(sqlite_api, address).text.split())
+    cells = read(sqlite_api, f"/parts{page}/payoffs").text.split()
+    assert len({cells[cells.index(player) + 1] for player in "abc"}) == 3
+
+
+def test_the_best_decision_stands_beside_its_own_cost(sqlite_api):
+    game = {"kind": "expert_costs", "actions": [*"abcd"]}
+    costs = [named("costs", {"kind": "random_costs"})]
+    page = play(sqlite_api, players=["hedge"], game=game, opponents=costs, repetitions=10)
+    (item,) = sqlite_api.items(f"/v1{page}/regret")
+    best = min(item["experts"], key=lambda expert: expert["score_alone"])
+    shown = read(sqlite_api, f"/parts{page}/pairing?player=hedge&opponent=costs").text
+    cost, name = shown.partition("Best decision on average")[2].split()[:2]
+    assert (float(cost), name) == (pytest.approx(best["score_alone"], abs=1e-3), best["name"])
+
+
 def test_an_entrant_is_shown_from_both_seats(sqlite_api):
     players = [named("heads", constant("H")), named("same", constant("H"))]
     page = play(sqlite_api, players=players, game="matching-pennies")
