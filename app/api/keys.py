@@ -6,8 +6,8 @@ from fastapi.concurrency import run_in_threadpool
 from app.api.dependencies import Db, PathText, Writer
 from app.api.paging import Window
 from app.engine.fields import Name
+from app.formats.decoding import decode
 from app.formats.spreadsheet import csv_lines
-from app.formats.text import decode
 from app.schemas.common import Page, StoredName
 from app.schemas.keys import ClassKeys, ClassList, IssuedKey, Key, NewKey
 from app.services import keys
@@ -77,7 +77,7 @@ async def create_class_keys_from_a_file(
     delimiter: Literal[",", ";", "\t"] = ",",
 ) -> Response:
     """The same, from a file's own bytes to a spreadsheet. A name that was skipped has no key."""
-    body = ClassList(names=decode(await request.body()), columns=columns, delimiter=delimiter)
+    body = ClassList(names=decode(await request.body())[0], columns=columns, delimiter=delimiter)
     made = await run_in_threadpool(keys.create_class, database, caller, name, body)
     rows = [(key.name, key.key, key.id, "") for key in made.keys]
     rows += [(skipped, "", "", "already has a key") for skipped in made.skipped]

@@ -13,7 +13,7 @@ from app.cli.exits import CommandError
 from app.client import Client, RefusedError
 from app.client.requests import Reference
 from app.errors import ArenaError
-from app.formats.text import decode
+from app.formats.decoding import decode
 from app.limits import BODY_BYTES
 
 
@@ -40,17 +40,18 @@ def read(path: Path) -> bytes:
 
 def text(path: Path) -> str:
     with about(path):
-        return decode(read(path))
+        found, notes = decode(read(path))
+    for note in notes:
+        terminal.note(f"{path}: {note}")
+    return found
 
 
 def json_object(path: Path) -> dict[str, Any]:
     try:
-        found = json.loads(read(path))
+        found = json.loads(text(path))
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise CommandError(f"{path}: {place}: this is not JSON: {error.msg}") from None
-    except UnicodeDecodeError:
-        raise CommandError(f"{path}: this is not Unicode text: save the file as UTF-8") from None
     except (ValueError, RecursionError) as error:
         raise CommandError(f"{path}: the JSON cannot be read: {error}") from None
     if not isinstance(found, dict):

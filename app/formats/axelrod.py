@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from pydantic_core import from_json
 
 from app.errors import InvalidError
-from app.formats.text import decode
+from app.formats.decoding import decode
 from app.limits import STATES
 
 _OUTCOMES = ("C,C", "C,D", "D,C", "D,D")
@@ -36,8 +36,9 @@ Sequential = Field(max_length=STATES.most, fail_fast=True)
 
 def read_axelrod(data: bytes) -> dict[str, Any]:
     """`{"definition", "notes"}` for the arguments of an FSMPlayer, MemoryOnePlayer or LookerUp."""
+    text, assumed = decode(data)
     try:
-        arguments = from_json(decode(data), allow_inf_nan=False)
+        arguments = from_json(text, allow_inf_nan=False)
     except ValueError as error:
         raise InvalidError(f"this is not JSON: {error}") from None
     keys = [key for key in _SHAPES if isinstance(arguments, dict) and key in arguments]
@@ -51,7 +52,7 @@ def read_axelrod(data: bytes) -> dict[str, Any]:
     except ValidationError as error:
         first = error.errors()[0]
         raise InvalidError(first["msg"], *first["loc"]) from None
-    return {"definition": definition, "notes": notes}
+    return {"definition": definition, "notes": assumed + notes}
 
 
 class _Shape(BaseModel):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from itertools import chain, pairwise, starmap
 from operator import lt
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
@@ -20,11 +20,10 @@ from app.formats.csv_cells import (
     plain_numbers,
 )
 from app.formats.csv_table import LABEL_HEADING, Delimiter, Table, counts_up, find_table
+from app.formats.decoding import Encoding, decode
 from app.formats.names import action_names
-from app.formats.text import WHOLE, decode, refusal, shown
+from app.formats.text import WHOLE, refusal, shown
 from app.limits import BODY_BYTES, COST_CELLS, DECISIONS, MAGNITUDE
-
-Encoding = Literal["utf-8", "utf-16", "cp1252"]
 
 _SUMMARY = re.compile(r"(grand )?totals?:?|sum|mean|average", re.IGNORECASE)
 # Fewer costs than this may well be 1, 2, 3 by chance.
@@ -40,7 +39,7 @@ def read_cost_csv(
     header: bool | None = None,
     labels: Collection[int] | None = None,
     skip_lines: int = 0,
-    encoding: Encoding = "utf-8",
+    encoding: Encoding | None = None,
 ) -> dict[str, Any]:
     """`{"game", "opponent", "notes"}`. An option that is None is worked out from the file.
 
@@ -48,11 +47,7 @@ def read_cost_csv(
     """
     if not 0 <= skip_lines <= BODY_BYTES.most:
         raise InvalidError(f"must be from 0 to {BODY_BYTES.most:,}", "skip_lines")
-    text = decode(
-        data,
-        "utf-8-sig" if encoding == "utf-8" else encoding,
-        ", or set encoding to cp1252 or utf-16",
-    )
+    text, notes = decode(data, encoding)
     table = find_table(text, delimiter, header, skip_lines)
     kept = _cost_columns(table, labels)
     DECISIONS.check(len(kept))
@@ -71,7 +66,7 @@ def read_cost_csv(
     return {
         "game": {"kind": "expert_costs", "actions": names},
         "opponent": {"kind": "cost_table", "costs": costs},
-        "notes": table.notes,
+        "notes": notes + table.notes,
     }
 
 

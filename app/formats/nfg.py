@@ -6,8 +6,9 @@ from decimal import Decimal
 from typing import Any, TypeVar
 
 from app.errors import InvalidError
+from app.formats.decoding import decode
 from app.formats.names import action_names
-from app.formats.text import DECIMAL, WHOLE, decode, refusal_at, shown, too_large
+from app.formats.text import DECIMAL, WHOLE, refusal_at, shown, too_large
 from app.limits import ACTIONS, MAGNITUDE, Limit
 
 _TOKEN = re.compile(r'[\s,]*+("(?:[^"\\]++|\\.)*+"|[{}"]|[^\s,{}"]*+)', re.DOTALL)
@@ -21,7 +22,8 @@ Item = TypeVar("Item")
 
 def read_nfg(data: bytes) -> dict[str, Any]:
     """`{"game", "notes"}`: the matrix game in a two-player .nfg file."""
-    tokens = _Tokens(decode(data))
+    text, assumed = decode(data)
+    tokens = _Tokens(text)
     tokens.expect("NFG")
     tokens.expect("1")
     tokens.expect("R", "D")
@@ -43,7 +45,7 @@ def read_nfg(data: bytes) -> dict[str, Any]:
     # The row player's action varies fastest.
     payoffs = [cells[row :: len(rows)] for row in range(len(rows))]
     game = {"kind": "matrix", "actions": [rows, columns], "payoffs": payoffs}
-    return {"game": game, "notes": row_notes + column_notes}
+    return {"game": game, "notes": assumed + row_notes + column_notes}
 
 
 def write_nfg(game: Mapping[str, Any], title: str) -> str:

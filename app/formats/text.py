@@ -1,25 +1,13 @@
-"""What the readers share: decoding, places in a file, and numbers."""
+"""What the readers share: places in a file, and numbers."""
 
-import io
 import re
 
 from app.errors import InvalidError
-from app.limits import BODY_BYTES, MAGNITUDE
+from app.limits import MAGNITUDE
 
 # Stricter than float(), which also takes "nan", "1_000" and the digits of other scripts.
 DECIMAL = re.compile(r"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
 WHOLE = re.compile(r"[0-9]{1,15}")
-
-
-def decode(data: bytes, encoding: str = "utf-8-sig", advice: str = "") -> str:
-    """The file's text, with every line ending in a plain newline."""
-    BODY_BYTES.check(len(data))
-    try:
-        return io.StringIO(data.decode(encoding), newline=None).read()
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        cause = f"this is not {error.encoding.upper()} text: save the file as UTF-8{advice}"
-        raise refusal(cause, line) from None
 
 
 def refusal(cause: str, line: int, column: int | None = None) -> InvalidError:

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from app.engine.fields import Model, Name
-from app.formats.cost_csv import Encoding
 from app.formats.csv_cells import DecimalMark
 from app.formats.csv_table import Delimiter
+from app.formats.decoding import Encoding
 from app.schemas.common import Answer
 
 
@@ -22,7 +22,7 @@ class CsvOptions(Model):
     labels: Annotated[list[int] | None, Field(max_length=1000)] = None
     """The numbers, from 1, of the columns that hold no costs, or 0 for none."""
     skip_lines: int = 0
-    encoding: Encoding = "utf-8"
+    encoding: Encoding | None = None
 
 
 class Imported(Answer):

@@ -54,7 +54,7 @@ def test_costs_that_go_round_defeat_the_leader(send, sqlite_api):
 
 def test_csv_options(send):
     saved = "x;y;z\n7;é;1.234\n9;b;2\n".encode("cp1252")
-    assert "encoding" in send("csv", saved, 422)["detail"]
+    assert "not text in UTF-8" in send("csv", saved, 422, encoding="utf-8")["detail"]
     table = send("csv", saved, encoding="cp1252", decimal=",", labels=[1, 2], name="mine")
     assert table["opponent"] == named("mine", "cost_table", costs=[[1234], [2]])
     assert send("csv", saved, 422, decimals=",")["errors"][0]["field"] == "decimals"

@@ -104,14 +104,6 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(text, options, expec
     assert read(text, **options) == expected
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-def test_other_encodings_are_asked_for(encoding):
-    data = "é,b\n5,6".encode(encoding)
-    with pytest.raises(InvalidError, match=r"line 1: .* set encoding"):
-        read_cost_csv(data)
-    assert read_cost_csv(data, encoding=encoding)["game"]["actions"] == ["é", "b"]
-
-
 def test_real_forecasts():
     names, costs = read(outside("forecasts/opera_load_experts.csv").read_text())
     assert (len(costs), len(names), names[0], costs[0][0]) == (398, 66, "Load", 75413)

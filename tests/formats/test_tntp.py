@@ -30,6 +30,15 @@ def test_links_keep_their_order_and_zones_become_terminals(ending):
     assert result["costs"] == [1.5, 0, 4, 2]
 
 
+@pytest.mark.parametrize("time", ["inf", "Inf", "+INF", "Infinity", "1.#INF"])
+def test_a_closed_link_is_left_out(time):
+    links = f"1 4 9 inf {time} ;\n2 4 9 0 {time} ;\n1 3 9 3 3 ;\n3 4 9 4 4 ;"
+    result = read_tntp(f"<NUMBER OF LINKS> 4\n<FIRST THRU NODE> 3\n{links}".encode(), "1", "4")
+    assert (result["game"]["edges"], result["costs"]) == ([["1", "3"], ["3", "4"]], [3, 4])
+    assert result["game"]["terminals"] == ["1"]
+    assert "closed links, whose free-flow time is infinite: 1 to 4, 2 to 4." in result["notes"][0]
+
+
 @pytest.mark.parametrize(
     ("text", "source", "target", "message"),
     [
@@ -43,6 +52,9 @@ def test_links_keep_their_order_and_zones_become_terminals(ending):
         (NETWORK.partition("2 4 9")[0], "1", "2", "line 7: .* ends after 3 links"),
         (NETWORK.partition("e0")[0], "1", "2", "line 8: this link has 5 fields"),
         (NETWORK.replace("> 4", "> 100001"), "1", "2", "limit of 100,000"),
+        (NETWORK.replace("1.5", "-inf"), "1", "2", "line 5: .* not a number"),
+        (NETWORK.replace("1.5", "inf"), "1", "2", "target: .* without a closed link"),
+        ("1 2 9 9 inf ;", "1", "2", "target: .* without a closed link"),
         ("", "1", "2", "without any link"),
     ],
 )
