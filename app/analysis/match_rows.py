@@ -10,14 +10,15 @@ from pydantic_core import to_json
 
 from app.engine.layout import Layout
 from app.engine.results import Scores
-from app.formats.spreadsheet import csv_lines
+from app.formats.spreadsheet import csv_line, csv_lines
 
-HEADER = b"id,row,column,repetition,turns,row_total,column_total,fault\r\n"
+_COLUMNS = ("id", "row", "column", "repetition", "turns", "row_total", "column_total", "fault")
+HEADER = "".join(csv_lines(_COLUMNS, [])).encode()
 _ROWS_AT_ONCE = 5_000
 
 
 def _cell(text: str) -> bytes:
-    return next(csv_lines([text], [])).removesuffix("\r\n").encode()
+    return csv_line([text]).removesuffix("\r\n").encode()
 
 
 def _numbers(values: NDArray[Any]) -> list[bytes]:

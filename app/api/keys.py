@@ -1,4 +1,5 @@
-from typing import Annotated, Literal
+import json
+from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -6,22 +7,31 @@ from fastapi.concurrency import run_in_threadpool
 from app.api.dependencies import Db, PathText, Writer
 from app.api.paging import Window
 from app.engine.fields import Name
-from app.formats.decoding import decode
-from app.formats.spreadsheet import csv_lines
+from app.formats.spreadsheet import Cell, csv_lines
 from app.schemas.common import Page, StoredName
-from app.schemas.keys import ClassKeys, ClassList, IssuedKey, Key, NewKey
+from app.schemas.keys import (
+    MOST_COLUMNS,
+    ClassDelimiter,
+    ClassKeys,
+    ClassList,
+    IssuedKey,
+    Key,
+    NewKey,
+)
 from app.services import keys
 
 router = APIRouter(tags=["keys"])
 
 ClassName = Annotated[StoredName, Path()]
 CSV = {"content": {"text/csv": {"schema": {"type": "string"}}}}
+KEY_COLUMNS = ("name", "key", "key_id", "note", "student_id", "email", "link")
+# A proxy may refuse an answer with over 4 KB of headers, and its keys would be lost.
+_MOST_HEADER_BYTES = 3_000
 
 
 def csv_file(text: str, name: str, status: int = 200) -> Response:
-    """Excel needs the byte order mark to read UTF-8."""
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(text.encode("utf-8-sig"), status, headers, "text/csv")
+    return Response(text, status, headers, "text/csv")
 
 
 @router.get("/whoami")
@@ -57,8 +67,10 @@ def rotate_key(database: Db, caller: Writer, id: PathText) -> IssuedKey:
 
 @router.post("/classes/{name}/keys", status_code=201)
 def create_class_keys(database: Db, caller: Writer, name: ClassName, body: ClassList) -> ClassKeys:
-    """An entrant's key for each name that has none in this class of the caller's."""
-    return keys.create_class(database, caller, name, body)
+    """An entrant's key for each student who has none in this class of the caller's."""
+    made = keys.create_class(database, caller, name, body)
+    skipped = [student.name for student in made.skipped]
+    return ClassKeys(keys=made.keys, skipped=skipped, notes=made.notes)
 
 
 @router.post(
@@ -73,12 +85,37 @@ async def create_class_keys_from_a_file(
     database: Db,
     caller: Writer,
     name: ClassName,
-    columns: Annotated[list[Name] | None, Query()] = None,
-    delimiter: Literal[",", ";", "\t"] = ",",
+    columns: Annotated[list[Name] | None, Query(max_length=MOST_COLUMNS)] = None,
+    delimiter: ClassDelimiter | None = None,
 ) -> Response:
-    """The same, from a file's own bytes to a spreadsheet. A name that was skipped has no key."""
-    body = ClassList(names=decode(await request.body())[0], columns=columns, delimiter=delimiter)
-    made = await run_in_threadpool(keys.create_class, database, caller, name, body)
-    rows = [(key.name, key.key, key.id, "") for key in made.keys]
-    rows += [(skipped, "", "", "already has a key") for skipped in made.skipped]
-    return csv_file("".join(csv_lines(("name", "key", "key_id", "note"), rows)), "keys.csv", 201)
+    """The same, from a file's own bytes to a spreadsheet. A student who was skipped has no key.
+
+    The header `Arena-Notes` says how the file was read, as a JSON list.
+    """
+    made = await run_in_threadpool(
+        keys.create_class_from_file,
+        database,
+        caller,
+        name,
+        await request.body(),
+        columns,
+        delimiter,
+    )
+    sign_in = f"{request.base_url}sign-in#key="
+    rows: list[tuple[Cell, ...]] = [
+        (key.name, key.key, key.id, "", key.student_id, key.email, sign_in + key.key)
+        for key in made.keys
+    ]
+    rows += [
+        (student.name, "", "", "already has a key", student.student_id, student.email, "")
+        for student in made.skipped
+    ]
+    response = csv_file("".join(csv_lines(KEY_COLUMNS, rows)), "keys.csv", 201)
+    response.headers["Arena-Notes"] = _as_header(made.notes)
+    return response
+
+
+def _as_header(notes: list[str]) -> str:
+    while len(json.dumps(notes)) > _MOST_HEADER_BYTES:
+        notes = [*notes[:-2], "There are more notes than fit here."]
+    return json.dumps(notes)

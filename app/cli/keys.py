@@ -39,27 +39,34 @@ def create(
 def for_class(
     session: Session,
     name: Annotated[str, Argument(help="The class's name.")],
-    file: Annotated[Path, Argument(help="A name on each line, or CSV with a header.")],
+    file: Annotated[Path, Argument(help="A name on each line, or a class list in CSV.")],
     output: options.Output = None,
     column: Annotated[
-        list[str] | None, Option(help="One that is part of a name. Repeatable.")
+        list[str] | None, Option(help="A heading of the names' columns. Repeatable.")
     ] = None,
-    delimiter: Annotated[str, Option(help="One of , ; tab")] = ",",
+    delimiter: Annotated[str | None, Option(help="One of , ; | tab")] = None,
 ) -> None:
     """Make a key for each student without one, as CSV."""
-    names, delimiter = files.text(file), options.delimiter(delimiter)
+    delimiter = delimiter and options.delimiter(delimiter)
+    if session.as_json and not output:
+        names = files.text(file)
+        with files.about(file):
+            session.done(session.client.keys.for_class(name, names, column, delimiter), "")
+        return
+    data = files.read(file)
     if output and os.path.lexists(output):
         raise CommandError(f"{output} exists, and keys in it could not be shown again")
+    notes: list[str] = []
 
     def made() -> Iterator[bytes]:
         """Lazily, so that no key is made unless the file can be opened."""
-        yield session.client.keys.for_class_as_csv(name, names.encode(), column, delimiter)
+        keys = session.client.keys
+        yield keys.for_class_as_csv(name, data, column, delimiter, on_note=notes.append)
+        for note in notes:
+            session.note(f"{file}: {note}")
 
     with files.about(file):
-        if session.as_json and not output:
-            session.done(session.client.keys.for_class(name, names, column, delimiter), "")
-        else:
-            session.write(made(), output, private=True)
+        session.write(made(), output, private=True, notes=notes)
 
 
 @command(keys, "list")
@@ -70,7 +77,7 @@ def list_them(
 ) -> None:
     """List the keys that you have made."""
     found = session.first(session.client.keys.list(class_name), limit)
-    fields = ("id", "name", "role", "class_name", "revoked_at")
+    fields = ("id", "name", "role", "class_name", "student_id", "revoked_at")
     session.show(found, lambda _: terminal.records(found, *fields))
 
 

@@ -12,6 +12,8 @@ class Key(TypedDict):
     class_name: str | None
     created_at: str
     revoked_at: str | None
+    student_id: str | None
+    email: str | None
 
 
 class IssuedKey(Key):
@@ -21,6 +23,7 @@ class IssuedKey(Key):
 class ClassKeys(TypedDict):
     keys: list[IssuedKey]
     skipped: list[str]
+    notes: list[str]
 
 
 class Contest(TypedDict):

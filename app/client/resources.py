@@ -1,6 +1,7 @@
 """Games and strategies, keys, and imports."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Callable, Iterator, Sequence
 from typing import Unpack, cast
 
 from app.client.analysis_answers import (
@@ -84,7 +85,7 @@ class Keys:
         class_name: str,
         names: Sequence[str] | str,
         columns: Sequence[str] | None = None,
-        delimiter: str = ",",
+        delimiter: str | None = None,
     ) -> ClassKeys:
         """`names` is a list, or text with a name on each line, or CSV."""
         path = f"/v1/classes/{segment(class_name)}/keys"
@@ -96,11 +97,18 @@ class Keys:
         class_name: str,
         file: bytes,
         columns: Sequence[str] | None = None,
-        delimiter: str = ",",
+        delimiter: str | None = None,
+        *,
+        on_note: Callable[[str], object] | None = None,
     ) -> bytes:
+        """From a file's own bytes. `on_note` is called with each note on how it was read."""
         path = f"/v1/classes/{segment(class_name)}/keys.csv"
         query = {"columns": columns, "delimiter": delimiter}
-        return self._connection.send("POST", path, file, query=query).content
+        response = self._connection.send("POST", path, file, query=query)
+        if on_note:
+            for note in json.loads(response.headers.get("Arena-Notes", "[]")):
+                on_note(note)
+        return response.content
 
 
 class Imports:

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from statistics import multimode
@@ -48,16 +48,27 @@ class Table:
         return self.cells[index :: self.width]
 
 
-def find_table(text: str, delimiter: str | None, header: bool | None, skip_lines: int) -> Table:
+def find_rows(
+    text: str,
+    delimiter: str | None,
+    guess: Callable[[str], str],
+    skip_lines: int = 0,
+    strict: bool = False,
+) -> tuple[str, Iterator[Row]]:
+    """The delimiter and the rows. `guess` chooses one from the file's start, if none is stated."""
     if declared := _DECLARATION.match(text):
         delimiter, skip_lines = delimiter or declared[1], max(skip_lines, 1)
     text = text.split("\n", skip_lines)[-1] if skip_lines <= text.count("\n") else ""
-    guessed = delimiter is None
-    delimiter = delimiter or _delimiter(text[:_SAMPLE_CHARACTERS])
+    delimiter = delimiter or guess(text[:_SAMPLE_CHARACTERS])
     if delimiter != " ":
         _CELLS.check(text.count(delimiter))
+    return delimiter, _rows(text, delimiter, skip_lines, strict)
 
-    rows = _rows(text, delimiter, skip_lines)
+
+def find_table(text: str, delimiter: str | None, header: bool | None, skip_lines: int) -> Table:
+    """A table of numbers."""
+    guessed = delimiter is None and not _DECLARATION.match(text)
+    delimiter, rows = find_rows(text, delimiter, _delimiter, skip_lines)
     sample = list(islice(rows, _SAMPLE_ROWS))
     if not sample:
         raise InvalidError("the file has no rows of costs")
@@ -80,9 +91,11 @@ def find_table(text: str, delimiter: str | None, header: bool | None, skip_lines
     return table
 
 
-def _rows(text: str, delimiter: str, lines_before: int = 0) -> Iterator[Row]:
+def _rows(text: str, delimiter: str, lines_before: int, strict: bool) -> Iterator[Row]:
     """The rows that are not blank, without their trailing empty cells."""
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(
+        io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict
+    )
     try:
         for raw in filter(any, reader):
             cells = list(map(str.strip, raw))
@@ -94,26 +107,30 @@ def _rows(text: str, delimiter: str, lines_before: int = 0) -> Iterator[Row]:
             if cells:
                 yield Row(line, cells)
     except csv.Error as error:
-        cause = f"{error}; is a quotation mark left open?"
+        cause = f"{error}; is a quotation mark left open, or out of place?"
         raise refusal(cause, lines_before + reader.line_num) from None
 
 
+def best_delimiter(sample: str, telling: Callable[[str], bool]) -> str | None:
+    """The delimiter that leaves the most text in cells that are `telling`, if any leaves some."""
+    scores = {delimiter: _telling_text(sample, delimiter, telling) for delimiter in "\t;|,"}
+    return max(scores, key=scores.__getitem__) if any(scores.values()) else None
+
+
+def _telling_text(sample: str, delimiter: str, telling: Callable[[str], bool]) -> int:
+    lines = islice(filter(str.strip, sample.split("\n")), _SAMPLE_ROWS)
+    try:
+        rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+    except csv.Error:
+        return 0
+    cells = (cell.strip() for row in rows if len(row) > 1 for cell in row[:_SAMPLE_ROWS])
+    return sum(len(cell) for cell in cells if telling(cell))
+
+
 def _delimiter(sample: str) -> str:
-    """The delimiter that leaves the most text in cells that are numbers."""
-
-    def numeric_text(delimiter: str) -> int:
-        lines = islice(filter(str.strip, sample.split("\n")), _SAMPLE_ROWS)
-        try:
-            rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
-        except csv.Error:
-            return 0
-        cells = (cell.strip() for row in rows if len(row) > 1 for cell in row[:_SAMPLE_ROWS])
-        return sum(len(cell) for cell in cells if is_number(cell))
-
-    scores = {delimiter: numeric_text(delimiter) for delimiter in "\t;|,"}
-    if any(scores.values()):
-        return max(scores, key=scores.__getitem__)
-    return " " if numeric_text(" ") > len(sample.split()) / 2 else ","
+    if delimiter := best_delimiter(sample, is_number):
+        return delimiter
+    return " " if _telling_text(sample, " ", is_number) > len(sample.split()) / 2 else ","
 
 
 def _title_rows(rows: list[Row], width: int) -> int:

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 Cell = str | float | None
 
@@ -14,11 +13,14 @@ _FORMULA = re.compile(r'^(?=[\t\r\n])|(?:^|(?<=[;\t\r\n]))(?=[ "]*+[=+\-@＝＋�
 
 
 def csv_lines(header: Iterable[str], rows: Iterable[Iterable[Cell]]) -> Iterator[str]:
-    """One line per row. Text that could run as a formula gets an apostrophe; numbers never do."""
+    """A file, a line at a time. Without the byte-order mark, Excel would garble its accents."""
+    yield "\ufeff" + csv_line(header)
+    yield from map(csv_line, rows)
+
+
+def csv_line(row: Iterable[Cell]) -> str:
+    """Text that could run as a formula gets an apostrophe; numbers never do."""
     line = io.StringIO()
-    writer = csv.writer(line)
-    for row in chain([header], rows):
-        writer.writerow(_FORMULA.sub("'", cell) if isinstance(cell, str) else cell for cell in row)
-        yield line.getvalue()
-        line.seek(0)
-        line.truncate()
+    cells = (_FORMULA.sub("'", cell) if isinstance(cell, str) else cell for cell in row)
+    csv.writer(line).writerow(cells)
+    return line.getvalue()

@@ -10,6 +10,8 @@ from app.engine.fields import Model, Name
 from app.schemas.common import Answer
 
 Role = Literal["admin", "organiser", "entrant"]
+ClassDelimiter = Literal[",", ";", "\t", "|"]
+MOST_COLUMNS = 10
 
 
 def tidy(name: str) -> str:
@@ -36,9 +38,10 @@ class ClassList(Model):
 
     names: Annotated[list[str], Field(max_length=10 * limits.CLASS_SIZE.most)] | str
     """A list, or text with a name on each line, or CSV."""
-    columns: list[Name] | None = None
-    """In CSV with a header, the columns that make up a name. Left out, the one headed `name`."""
-    delimiter: Literal[",", ";", "\t"] = ","
+    columns: Annotated[list[Name] | None, Field(max_length=MOST_COLUMNS)] = None
+    """In CSV with a header, the columns that make up a name. Left out, they are worked out."""
+    delimiter: ClassDelimiter | None = None
+    """Left out, it is worked out."""
 
 
 class Joining(Model):
@@ -53,6 +56,9 @@ class Key(Answer):
     class_name: str | None
     created_at: datetime
     revoked_at: datetime | None
+    student_id: str | None = None
+    """From the class list. Like `email`, it is shown only to the key's organiser and to admins."""
+    email: str | None = None
 
 
 class IssuedKey(Key):
@@ -63,4 +69,6 @@ class IssuedKey(Key):
 class ClassKeys(Answer):
     keys: list[IssuedKey]
     skipped: list[str]
-    """Names that were listed twice, or that already have a key in the class."""
+    """Students who were listed twice, or who already have a key in the class."""
+    notes: list[str]
+    """How the list was read, and whatever was skipped or assumed."""

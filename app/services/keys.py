@@ -1,15 +1,19 @@
 """Makes, lists and revokes keys."""
 
 import secrets
-import unicodedata
+from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import Connection, Row, insert, select, update
+from sqlalchemy import Connection, Row, Select, insert, select, update
 
 from app import limits
 from app.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
-from app.formats.class_list import read_names
-from app.schemas.keys import ClassKeys, ClassList, IssuedKey, Key, NewKey, Role, tidy
+from app.formats.class_cells import is_data
+from app.formats.class_list import Student, at_most_a_few, read_class_list
+from app.formats.decoding import decode
+from app.formats.text import shown
+from app.schemas.keys import ClassDelimiter, ClassList, IssuedKey, Key, NewKey, Role, tidy
+from app.services import class_matching
 from app.services.access import ADMIN, Caller, digest
 from app.storage import queue
 from app.storage.contest_tables import classmates
@@ -17,6 +21,10 @@ from app.storage.database import Database
 from app.storage.tables import keys, now
 
 KEYS = select(keys, classmates.c.class_name).outerjoin(classmates)
+_DETAILS = {"student_id", "email"}
+_FOR_STAFF = KEYS.add_columns(classmates.c.student_id, classmates.c.email).order_by(
+    keys.c.created_at, keys.c.id
+)
 
 
 def must_organise(caller: Caller, action: str) -> None:
@@ -29,21 +37,28 @@ def _secret() -> str:
 
 
 def _issue(
-    connection: Connection, issuer_id: str, name: str, role: Role, class_name: str | None = None
+    connection: Connection,
+    issuer_id: str,
+    holder: Student,
+    role: Role,
+    class_name: str | None = None,
 ) -> IssuedKey:
     issued = IssuedKey(
         id=secrets.token_hex(8),
-        name=name,
+        name=holder.name,
+        student_id=holder.student_id,
+        email=holder.email,
         role=role,
         class_name=class_name,
         created_at=now(),
         revoked_at=None,
         key=_secret(),
     )
-    row = issued.model_dump(exclude={"key", "class_name"})
+    row = issued.model_dump(exclude={"key", "class_name", *_DETAILS})
     connection.execute(insert(keys), row | {"digest": digest(issued.key), "issuer_id": issuer_id})
     if class_name is not None:
-        connection.execute(insert(classmates), {"key_id": issued.id, "class_name": class_name})
+        row = issued.model_dump(include={"class_name", *_DETAILS})
+        connection.execute(insert(classmates), row | {"key_id": issued.id})
     return issued
 
 
@@ -51,45 +66,72 @@ def create(database: Database, caller: Caller, request: NewKey) -> IssuedKey:
     if caller.role != "admin":
         raise ForbiddenError("only an admin may make this key; an organiser makes a class's keys")
     with database.write() as connection:
-        return _issue(connection, caller.id, request.name, request.role)
+        return _issue(connection, caller.id, Student(request.name), request.role)
+
+
+@dataclass
+class Enrolment:
+    keys: list[IssuedKey]
+    skipped: list[Student]
+    notes: list[str]
 
 
 def create_class(
     database: Database, caller: Caller, class_name: str, request: ClassList
-) -> ClassKeys:
+) -> Enrolment:
     """Adds to the class, so a longer list may be sent again."""
     must_organise(caller, "make a class's keys")
-    names = _names(request)
+    students, notes = _students(request)
     with database.write() as connection:
-        return enrol(connection, caller.id, class_name, names)
+        made = _enrol(connection, caller.id, class_name, students)
+    return replace(made, notes=notes + made.notes)
 
 
-def _names(request: ClassList) -> list[str]:
-    given: list[tuple[str | int, str]]
+def create_class_from_file(
+    database: Database,
+    caller: Caller,
+    class_name: str,
+    data: bytes,
+    columns: list[str] | None,
+    delimiter: ClassDelimiter | None,
+) -> Enrolment:
+    must_organise(caller, "make a class's keys")
+    text, notes = decode(data)
+    request = ClassList(names=text, columns=columns, delimiter=delimiter)
+    made = create_class(database, caller, class_name, request)
+    return replace(made, notes=notes + made.notes)
+
+
+def _students(request: ClassList) -> tuple[list[Student], list[str]]:
+    given: list[tuple[str | int, Student]]
+    notes: list[str] = []
     if isinstance(request.names, str):
-        rows = read_names(request.names, request.columns, request.delimiter)
-        given = [(f"line {line}", name) for line, name in rows]
+        read, notes = read_class_list(request.names, request.columns, request.delimiter)
+        given = [(f"line {student.line}", student) for student in read]
     else:
-        given = list(enumerate(request.names))
-    names = []
-    for place, name in given:
-        limits.NAME_LENGTH.check(len(name), "names", place)
-        try:
-            names += [tidy(name)] if name.strip() else []
-        except ValueError as error:
-            raise InvalidError(str(error), "names", place) from None
-        limits.CLASS_SIZE.check(len(names), "names")
-    if not names:
+        given = [(at, Student(name)) for at, name in enumerate(request.names) if name.strip()]
+    if not given:
         raise InvalidError("there are no names", "names")
-    return names
+    limits.CLASS_SIZE.check(len(given), "names")
+    return [_checked(student, "names", place) for place, student in given], notes
 
 
-def _person(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold()
+def _checked(student: Student, *place: str | int) -> Student:
+    limits.NAME_LENGTH.check(len(student.name), *place)
+    if is_data(student.name.strip()):
+        raise InvalidError(f"{shown(student.name)} is not a name, or not only one", *place)
+    for detail in filter(None, (student.student_id, student.email)):
+        if len(detail) > limits.NAME_LENGTH.most or not detail.isprintable():
+            raise InvalidError(f"{shown(detail)} is no student number or e-mail", *place)
+    try:
+        return replace(student, name=tidy(student.name))
+    except ValueError as error:
+        raise InvalidError(str(error), *place) from None
 
 
 def members(connection: Connection, issuer_id: str, class_name: str) -> list[Key]:
-    query = KEYS.where(
+    """Oldest first, with the details that only staff may see."""
+    query = _FOR_STAFF.where(
         keys.c.issuer_id == issuer_id,
         classmates.c.class_name == class_name,
         keys.c.revoked_at.is_(None),
@@ -97,17 +139,26 @@ def members(connection: Connection, issuer_id: str, class_name: str) -> list[Key
     return [Key(**row._mapping) for row in connection.execute(query)]
 
 
-def enrol(connection: Connection, issuer_id: str, class_name: str, names: list[str]) -> ClassKeys:
+def enrol(connection: Connection, issuer_id: str, class_name: str, names: list[str]) -> Enrolment:
+    return _enrol(connection, issuer_id, class_name, list(map(Student, names)))
+
+
+def _enrol(
+    connection: Connection, issuer_id: str, class_name: str, students: list[Student]
+) -> Enrolment:
     queue.lock_owner(connection, issuer_id)
-    taken = {_person(key.name) for key in members(connection, issuer_id, class_name)}
-    new: list[str] = []
-    skipped: list[str] = []
-    for name in names:
-        (skipped if _person(name) in taken else new).append(name)
-        taken.add(_person(name))
-    limits.CLASS_SIZE.check(len(taken))
-    issued = [_issue(connection, issuer_id, name, "entrant", class_name) for name in new]
-    return ClassKeys(keys=issued, skipped=skipped)
+    present = members(connection, issuer_id, class_name)
+    found = class_matching.match(students, present)
+    known = found.keys.keys() | found.repeats
+    new = [student for place, student in enumerate(students) if place not in known]
+    limits.CLASS_SIZE.check(len(present) + len(new))
+    for key in found.updated:
+        values = key.model_dump(include=_DETAILS)
+        connection.execute(update(classmates).filter_by(key_id=key.id).values(values))
+        connection.execute(update(keys).filter_by(id=key.id).values(name=key.name))
+    issued = [_issue(connection, issuer_id, student, "entrant", class_name) for student in new]
+    skipped = [students[place] for place in sorted(known)]
+    return Enrolment(issued, skipped, at_most_a_few(found.notes))
 
 
 def find(connection: Connection, key_id: str) -> Row[*tuple[Any, ...]]:
@@ -122,18 +173,28 @@ def whoami(database: Database, caller: Caller) -> Key:
         return Key(**find(connection, caller.id)._mapping)
 
 
+def _seen_by(caller: Caller) -> Select[*tuple[Any, ...]]:
+    """An organiser sees the keys that they made, and an admin all."""
+    query = _FOR_STAFF.where(keys.c.id != ADMIN.id)
+    return query if caller.role == "admin" else query.where(keys.c.issuer_id == caller.id)
+
+
 def listed(
     database: Database, caller: Caller, class_name: str | None, start: int, limit: int
 ) -> list[Key]:
-    """An organiser sees the keys that they made, and an admin all. Oldest first."""
+    """Oldest first."""
     must_organise(caller, "list keys")
-    query = KEYS.where(keys.c.id != ADMIN.id).order_by(keys.c.created_at, keys.c.id)
-    if caller.role != "admin":
-        query = query.where(keys.c.issuer_id == caller.id)
+    query = _seen_by(caller)
     if class_name is not None:
         query = query.where(classmates.c.class_name == class_name)
     with database.read() as connection:
         return [Key(**row._mapping) for row in connection.execute(query.offset(start).limit(limit))]
+
+
+def details(connection: Connection, caller: Caller) -> dict[str, dict[str, str | None]]:
+    """The student number and e-mail of each classmate whom the caller may see, by key."""
+    rows = connection.execute(_seen_by(caller).where(classmates.c.class_name.is_not(None)))
+    return {row.id: {"student_id": row.student_id, "email": row.email} for row in rows}
 
 
 def _controlled(connection: Connection, caller: Caller, key_id: str) -> Key:
@@ -141,7 +202,7 @@ def _controlled(connection: Connection, caller: Caller, key_id: str) -> Key:
     caller.must_control(row.issuer_id, "this key")
     if row.id == ADMIN.id:
         raise ConflictError("the admin key is a setting: change ARENA_ADMIN_KEY or its file")
-    return Key(**row._mapping)
+    return Key(**connection.execute(_FOR_STAFF.where(keys.c.id == key_id)).one()._mapping)
 
 
 def revoke(database: Database, caller: Caller, key_id: str) -> None:

@@ -23,6 +23,8 @@ classmates = Table(
     metadata,
     Column("key_id", Text, ForeignKey("keys.id"), primary_key=True),
     required("class_name", Text, index=True),
+    Column("student_id", Text),
+    Column("email", Text),
 )
 
 contests = Table(

@@ -1,5 +1,6 @@
 """Exports hold what the JSON routes do."""
 
+import codecs
 import csv
 import io
 import json
@@ -26,7 +27,8 @@ CASES = SETTINGS | {"roads": ROADS}
 def table(api, address):
     response = api.get(address)
     assert response.headers["Content-Type"].startswith("text/csv")
-    return list(csv.DictReader(io.StringIO(response.text, newline="")))
+    assert response.content.startswith(codecs.BOM_UTF8)
+    return list(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"), newline="")))
 
 
 def lines(api, path):

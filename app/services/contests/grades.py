@@ -14,6 +14,7 @@ from app.storage.database import Database
 HEADER = (
     *("entrant", "key_id", "status", "rank", "rank_among_entrants", "score", "score_low"),
     *("score_high", "entry", "entry_id", "submitted_at", "submissions", "note", "leaderboard"),
+    *("student_id", "email"),
 )
 
 
@@ -24,6 +25,7 @@ def csv(database: Database, contest: Record, caller: Caller) -> Iterator[str]:
     submitted = defaultdict(list)
     with database.read() as connection:
         in_class = keys.members(connection, contest.owner_id, contest.class_name or contest.name)
+        details = keys.details(connection, caller)
         for entry in connection.execute(entries.of(contest)):
             submitted[entry.entrant_id].append(entry)
     names = {key.id: key.name for key in in_class}
@@ -38,6 +40,7 @@ def csv(database: Database, contest: Record, caller: Caller) -> Iterator[str]:
             "status": "not ranked" if own else "no entry",
             "submissions": len(own),
             "leaderboard": "final" if board.final else "live",
+            **details.get(key_id, {}),
         }
         if seat := board.by_holder.get(key_id):
             created_at = next(entry.created_at for entry in own if entry.id == seat.id)
