@@ -12,8 +12,10 @@ x-arena: &arena
     postgres:
       condition: service_healthy
 
-x-database: &database
-  ARENA_DATABASE_URL: postgresql://arena@postgres/arena
+# A container sees only the variables that are named here. An empty one has its default.
+x-settings: &settings
+  ARENA_LOG_LEVEL: ${ARENA_LOG_LEVEL:-}
+  ARENA_DATABASE_URL: ${ARENA_DATABASE_URL:-postgresql://arena@postgres/arena}
   # Apart from the URL, so that it may hold any character.
   PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD}
 
@@ -36,16 +38,22 @@ services:
   api:
     <<: *arena
     environment:
-      <<: *database
+      <<: *settings
       ARENA_ADMIN_KEY: ${ARENA_ADMIN_KEY:?set ARENA_ADMIN_KEY}
+      ARENA_PRIVATE: ${ARENA_PRIVATE:-}
       ARENA_WORKERS: "0"
+      # On loopback, only a proxy on this host can connect, so it is believed about its clients.
+      ARENA_PUBLISHED_AT: ${ARENA_PUBLISH:-127.0.0.1:${ARENA_PORT:-8000}}
+      FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-}
     ports:
-      - ${ARENA_PUBLISH:-127.0.0.1:8000}:8000
+      - ${ARENA_PUBLISH:-127.0.0.1:${ARENA_PORT:-8000}}:8000
 
   worker:
     <<: *arena
     command: ["worker", "--heartbeat-file", "/tmp/heartbeat"]
-    environment: *database
+    environment:
+      <<: *settings
+      ARENA_WORKERS: ${ARENA_WORKERS:-}
     healthcheck:
       test: ["CMD-SHELL", "find /tmp/heartbeat -mmin -1 | grep -q ."]
       interval: 10s

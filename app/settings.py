@@ -24,6 +24,7 @@ class Settings(BaseSettings):
     admin_key: SecretStr | None = None
     workers: Annotated[int, Field(ge=0, le=1024)] = Field(default_factory=_usable_cores)
     private: bool = False
+    published_at: str = ""
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     @property

@@ -1,4 +1,6 @@
-"""The manual lists every setting and every limit."""
+"""The manual lists every setting and every limit, and Compose passes the settings on."""
+
+import re
 
 from app import limits
 from app.settings import Settings
@@ -8,6 +10,15 @@ from tests.servers import ROOT
 def test_every_setting_is_documented():
     page = (ROOT / "docs/deployment.md").read_text()
     assert [name for name in Settings.model_fields if f"`ARENA_{name.upper()}`" not in page] == []
+
+
+def test_compose_passes_on_every_setting():
+    compose = (ROOT / "docker-compose.yml").read_text()
+    passed = set(re.findall(r"^ +(\w+): \$\{\1:", compose, re.MULTILINE))
+    settings = {f"ARENA_{name.upper()}" for name in Settings.model_fields}
+    # The image and the file itself decide these.
+    fixed = {"ARENA_DATA_DIR", "ARENA_PUBLISHED_AT"}
+    assert (settings | {"FORWARDED_ALLOW_IPS"}) - passed == fixed
 
 
 def test_every_limit_is_documented():

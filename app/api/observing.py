@@ -26,6 +26,7 @@ SAFE_HEADERS = {
     "X-Frame-Options": "DENY",
     "Referrer-Policy": "same-origin",
 }
+STATIC_FILES = ("/static/", "/static-offline-docs/")
 # Swagger UI starts itself from an inline script.
 DOCS_HEADERS = SAFE_HEADERS | {
     "Content-Security-Policy": f"{POLICY}; script-src 'self' 'unsafe-inline'"
@@ -47,7 +48,11 @@ class Observing:
         async def send_observed(message: Message) -> None:
             if message["type"] == "http.response.start":
                 safe = DOCS_HEADERS if scope["path"] == "/docs" else SAFE_HEADERS
-                MutableHeaders(scope=message).update({**safe, "X-Request-Id": this_id})
+                headers = MutableHeaders(scope=message)
+                headers.update({**safe, "X-Request-Id": this_id})
+                # Any other answer may be one person's, which no cache may show to the next.
+                if not (scope["path"].startswith(STATIC_FILES) and message["status"] < 400):
+                    headers["Cache-Control"] = "no-store"
                 seconds, status = time.perf_counter() - began, message["status"]
                 LATENCY.labels(getattr(scope.get("route"), "name", "none"), status).observe(seconds)
                 # Neither headers nor the query are logged, so no key or join code is.

@@ -8,6 +8,7 @@ from typer import Option
 from app.cli import exits, group, terminal, views
 from app.cli.attached import attached_server
 from app.cli.exits import Code, CommandError
+from app.cli.owner_link import owner_link
 from app.cli.run import progress_bar
 from app.cli.service import Host, admin_key_place, listen
 from app.cli.terminal import line
@@ -49,9 +50,11 @@ def demo(
                 )
                 summary, rows = played.read(), list(played.standings())
             terminal.out.print(views.heading(summary), views.standings(rows), sep="")
+            link = owner_link(server.url, address.admin_key())
             for text in (
                 line(),
                 line("Pages      ", (f"{server.url}/", "bold")),
+                line("Sign in    ", (link.url, "bold"), f"  ({link.terms})"),
                 line("API docs   ", (f"{server.url}/docs", "bold")),
                 line("Admin key  ", f"in {admin_key_place()}"),
                 line(),

@@ -16,6 +16,7 @@ from typer import Option
 
 from app.cli import exits, group, terminal
 from app.cli.exits import Code, CommandError
+from app.cli.owner_link import owner_link
 from app.client import address
 
 if TYPE_CHECKING:
@@ -74,6 +75,21 @@ def _compiling_notice(settings: "Settings") -> list[str]:
     return ["Compiling the engine, which only the first start has to do."] if must_wait else []
 
 
+def _print_link(url: str, host: str, settings: "Settings") -> None:
+    """On standard output, apart from the log and whatever its level."""
+    from app.api.proxies import is_loopback
+
+    if settings.admin_key and not sys.stdout.isatty() and not is_loopback(host):
+        # A deployment, such as a container: its operator has the key, and is not on this machine.
+        return
+    link = owner_link(url, settings.ensure_admin_key())
+    text = f"Sign in ({link.terms}): {link.url}"
+    if not sys.stdout.isatty():
+        record = logging.LogRecord("app", logging.INFO, "", 0, text, None, None)
+        text = logging.getLogger().handlers[0].format(record)
+    print(text, flush=True)
+
+
 def _stop_with_stdin(server: "Server") -> None:
     os.read(sys.stdin.fileno(), 1)
     server.handle_exit(signal.SIGTERM, None)
@@ -109,6 +125,7 @@ def serve(
             # Anywhere but in a terminal, each line of output is one JSON object.
             for note in notes:
                 print(note) if sys.stdout.isatty() else logging.getLogger("app").info(note)
+            _print_link(url, listener.getsockname()[0], settings)
         with _announced(url) if announce or not attached else nullcontext():
             if attached:
                 print(url, flush=True)

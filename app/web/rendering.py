@@ -97,8 +97,7 @@ class Visit:
         return _templates.get_template(f"{template}.html").render(values, visit=self)
 
     def page(self, template: str, **values: Any) -> Response:
-        headers = {"Cache-Control": "private, no-cache"}
-        return HTMLResponse(self._render(template, values), headers=headers)
+        return HTMLResponse(self._render(template, values))
 
     async def part(self, template: str, gather: Callable[[], dict[str, Any]]) -> Response:
         """A slow section. It takes its turn with the API's analyses."""

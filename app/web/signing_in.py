@@ -1,34 +1,81 @@
 """Trades a key for the cookie with which pages are read. Writes still need the key itself."""
 
-from fastapi import APIRouter, Request, Response
+import time
 
-from app.api.dependencies import Writer
-from app.services import passes
+from fastapi import APIRouter, Request, Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from app.api import proxies
+from app.api.dependencies import Db, Writer
+from app.errors import UnauthorizedError
+from app.services import passes, tickets
 from app.web.rendering import Search, Visit
 
 router = APIRouter()
 
 COOKIE_SECONDS = 180 * 24 * 3600
+SIGNED_OUT = "arena_signed_out"
+
+
+class SignedOut:
+    """Ignores the cookie of a browser that signed out while the server could not be reached.
+
+    A script cannot remove that cookie, so it sets another.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and SIGNED_OUT in Request(scope).cookies:
+            others = [header for header in scope["headers"] if header[0] != b"cookie"]
+            scope["headers"] = [*others, (b"cookie", f"{SIGNED_OUT}=1".encode())]
+        await self.app(scope, receive, send)
+
+
+def _bearer(request: Request) -> str:
+    return request.headers.get("authorization", "").partition(" ")[2].strip()
+
+
+def _drop_signed_out(request: Request, response: Response) -> None:
+    if SIGNED_OUT in request.cookies:
+        response.delete_cookie(SIGNED_OUT)
 
 
 @router.get("/sign-in")
-def sign_in_page(request: Request, contest: Search = "") -> Response:
-    return Visit(request, None).page("sign_in", problem=None, contest_name=contest)
+def sign_in_page(request: Request, database: Db, contest: Search = "") -> Response:
+    shown = request.cookies.get(passes.COOKIE)
+    viewer = passes.holder(database, request.app.state.admin_key, shown) if shown else None
+    return Visit(request, viewer).page("sign_in", problem=None, contest_name=contest)
 
 
 @router.post("/session", status_code=204)
 def sign_in(request: Request, response: Response, caller: Writer) -> None:
-    key = request.headers["authorization"].partition(" ")[2].strip()
+    # The browser knows that it uses TLS, even if the proxy in front does not say so.
+    origin = request.headers.get("origin", "")
     response.set_cookie(
         passes.COOKIE,
-        passes.issue(request.app.state.admin_key, caller, key),
+        passes.issue(request.app.state.admin_key, caller, _bearer(request)),
         COOKIE_SECONDS,
-        secure=request.url.scheme == "https",
+        secure=request.url.scheme == "https" or origin.startswith("https://"),
         httponly=True,
         samesite="strict",
     )
+    _drop_signed_out(request, response)
+
+
+@router.post("/session/ticket")
+def trade_ticket(request: Request) -> dict[str, str]:
+    admin_key = request.app.state.admin_key
+    advice = "give the admin key, or start the server again for a new link"
+    if not proxies.is_from_this_machine(request.scope):
+        raise UnauthorizedError(f"this link works only on the server's own machine: {advice}")
+    if not tickets.is_good(admin_key, _bearer(request), time.time()):
+        raise UnauthorizedError(f"this link has expired, or is another server's: {advice}")
+    return {"key": admin_key}
 
 
 @router.delete("/session", status_code=204)
-def sign_out(response: Response) -> None:
+def sign_out(request: Request, response: Response) -> None:
     response.delete_cookie(passes.COOKIE)
+    _drop_signed_out(request, response)

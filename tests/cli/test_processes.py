@@ -12,7 +12,7 @@ import pytest
 
 from app.client import Client
 from tests.listening import Listening
-from tests.servers import ADMIN_KEY, ROOT, eventually
+from tests.servers import ADMIN_KEY, ROOT, Api, eventually
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def taken_port():
 def start(tmp_path, taken_port):
     started = []
 
-    def start(*arguments, **settings):
+    def start(*arguments, stdout=subprocess.PIPE, **settings):
         settings = {"data_dir": tmp_path, "port": taken_port} | settings
         environment = {name: value for name, value in os.environ.items() if "ARENA_" not in name}
         environment |= {f"ARENA_{name.upper()}": str(value) for name, value in settings.items()}
@@ -38,9 +38,11 @@ def start(tmp_path, taken_port):
             [sys.executable, "-P", "-m", "app", *map(str, arguments)],
             cwd=tmp_path,
             env=environment | {"PYTHONPATH": str(ROOT)},
-            stdout=subprocess.PIPE,
+            stdout=stdout,
             stderr=subprocess.PIPE,
             text=True,
+            # A shell's background job ignores SIGINT, and its children would too.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         started.append(process)
         return process
@@ -56,6 +58,14 @@ def finish(process, code=0):
     assert process.returncode == code, err
     assert "Traceback" not in err
     return out, err
+
+
+def key_behind_the_link(said):
+    url, ticket = re.search(r"(http://\S+)/sign-in#key=(\w+)", said).groups()
+    with Api(url, ticket) as api:
+        key = api.post("/session/ticket").json()["key"]
+    assert key not in said
+    return key
 
 
 def test_help_imports_nothing_heavy():
@@ -85,13 +95,32 @@ def test_a_server_on_another_port_is_found_and_keeps_its_key_to_itself(start, tm
     assert not (tmp_path / "server.url").exists()
 
 
-def test_the_demo_finds_a_port_and_its_server_never_outlives_it(start):
+@pytest.mark.parametrize("admin_key", ["", ADMIN_KEY])
+def test_a_pipe_gets_a_link_without_the_admin_key(start, tmp_path, admin_key):
+    server = start("serve", "--port", 0, workers=0, log_level="error", admin_key=admin_key)
+    key = key_behind_the_link(json.loads(server.stdout.readline())["message"])
+    assert key == (admin_key or (tmp_path / "admin.key").read_text().strip())
+
+
+def test_a_terminal_gets_a_link_that_lasts(start, tmp_path):
+    ours, theirs = os.openpty()
+    start("serve", "--port", 0, stdout=theirs, workers=0)
+    os.close(theirs)
+    with open(ours) as terminal:
+        said = next(line for line in terminal if "/sign-in" in line)
+    assert said.strip().endswith("#key=" + (tmp_path / "admin.key").read_text().strip())
+
+
+def test_the_demo_finds_a_port_and_its_server_never_outlives_it(start, tmp_path):
     demo, said = start("demo"), ""
     while "Ctrl-C" not in said:
         said += (line := demo.stdout.readline())
         assert line, demo.stderr.read()
     assert "sea-plus" in said
-    with Client(re.search(r"(http://\S+)/docs", said)[1], key="", retries=0) as client:
+    assert key_behind_the_link(said) == (tmp_path / "admin.key").read_text().strip()
+    with Client(
+        re.search(r"(http://\S+)/docs", said)[1], key=key_behind_the_link(said), retries=0
+    ) as client:
         assert [each["status"] for each in client.tournaments()] == ["finished"]
         demo.kill()
         eventually(lambda: not client.is_alive())
@@ -100,7 +129,7 @@ def test_the_demo_finds_a_port_and_its_server_never_outlives_it(start):
 def test_ctrl_c_cancels(start, sqlite_server):
     endless = ("random", "hedge", "--turns", 10**8, "--repetitions", 20, "--name", "interrupted")
     run = start("run", *endless, url=sqlite_server.url, key=ADMIN_KEY)
-    with Client(sqlite_server.url, key="") as client:
+    with Client(sqlite_server.url, key=ADMIN_KEY) as client:
         (found,) = eventually(
             lambda: [
                 each

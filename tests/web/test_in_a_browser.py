@@ -1,53 +1,12 @@
-"""The main flows, in Chromium. A console error, such as a breach of the CSP, fails a test."""
+"""The main flows, in Chromium."""
 
 import re
-import shutil
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.browsing import button, sign_in
 from tests.contests import Contest, constant
 from tests.pages import HOSTILE
-from tests.servers import ADMIN_KEY
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-    if not program:
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def page(browser, sqlite_server):
-    errors = []
-
-    def note(message):
-        is_a_refusal = re.search(r"status of (401|403|422)", message.text)
-        if message.type == "error" and not is_a_refusal:
-            errors.append(message.text)
-
-    with browser.new_context(base_url=sqlite_server.url) as context:
-        page = context.new_page()
-        page.on("console", note)
-        page.on("pageerror", errors.append)
-        yield page
-    assert not errors
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def sign_in(page, key=ADMIN_KEY, then="/"):
-    page.goto(f"/sign-in?next={then}")
-    page.get_by_label("Key").fill(key)
-    button(page, "Sign in").click()
-    expect(button(page, "Sign out")).to_be_visible()
 
 
 def test_start_a_tournament_and_open_a_match(page):
@@ -96,6 +55,7 @@ def test_join_mend_an_error_and_submit(page, sqlite_api):
     expect(page.locator("#joined pre")).to_contain_text("arena_")
     page.get_by_role("link", name="Write your entry").click()
 
+    page.get_by_label("Entry name").fill(HOSTILE[1])
     source = page.get_by_label("Source")
     source.clear()
     page.keyboard.type(
@@ -116,6 +76,7 @@ def test_join_mend_an_error_and_submit(page, sqlite_api):
     button(page, "Line 3").click()
     page.keyboard.type("    return 'D'")
     page.reload()
+    page.get_by_label("Entry name").fill(HOSTILE[1])
     page.get_by_role("combobox", name="Opponent").select_option("always-cooperate")
     button(page, "Try it").click()
     expect(page.locator("#result")).to_contain_text("You scored 5.000")
@@ -129,7 +90,7 @@ def test_join_mend_an_error_and_submit(page, sqlite_api):
     page.get_by_role("link", name="Repetition 0").click()
     expect(page.locator("#score .key")).to_contain_text(HOSTILE[1])
     button(page, "Sign out").click()
-    expect(page.get_by_role("heading", name="Forbidden")).to_be_visible()
+    expect(page.get_by_role("heading", name=re.compile("Forbidden|Sign in"))).to_be_visible()
     assert page.evaluate("localStorage.length") == 0
 
 
@@ -169,3 +130,25 @@ def test_nothing_is_wider_than_a_phone(page, sqlite_api):
 def test_swagger_ui_runs_under_its_policy(page):
     page.goto("/docs")
     expect(page.get_by_text("Create Tournament")).to_be_visible()
+
+
+def test_an_entry_is_not_named_after_its_author(page, sqlite_api):
+    contest = Contest(sqlite_api, house=["tit-for-tat"])
+    sign_in(page, contest.key("Ada Lovelace"), contest.path.removeprefix("/v1") + "/submit")
+    expect(page.get_by_label("Entry name")).to_have_value("")
+    expect(page.get_by_text("Left empty, it gets a pseudonym")).to_be_visible()
+    page.get_by_label("Entry name").fill("  ")
+    with page.expect_request("**/entries") as sent:
+        button(page, "Submit").click()
+    assert list(sent.value.post_data_json) == ["definition"]
+
+
+def test_a_version_that_failed_says_why(page, sqlite_api):
+    contest = Contest(sqlite_api, house=["tit-for-tat"])
+    sign_in(page, contest.key("ada"), contest.path.removeprefix("/v1") + "/submit")
+    fault = {"cause": "KeyError: 7", "line": 3, "turn": 1, "mine": ["C"], "theirs": ["D"]}
+    entry = {"id": "1", "status": "failed", "error": "it crashed", "fault": fault, "standing": None}
+    page.route("**/entries", lambda route: route.fulfill(status=202, json=entry))
+    button(page, "Submit").click()
+    for words in ("your earlier one stays on the board", "It crashed", "Line 3: KeyError: 7"):
+        expect(page.locator("#result")).to_contain_text(words)

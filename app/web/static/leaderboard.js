@@ -1,6 +1,7 @@
 // Keeps the leaderboard live: after a new version, the server renders it again.
 
-import { follow } from "./api.js";
+import { follow } from "./follow.js";
+import { isCurrent } from "./session.js";
 
 const board = () => document.querySelector("#board").dataset;
 const rows = () => [...document.querySelectorAll("[data-row]")];
@@ -13,6 +14,7 @@ async function refresh() {
   const lead = Date.parse(response.headers.get("Date")) - Date.now();
   serverLead = Math.abs(lead) > 3000 ? lead : 0;
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (!isCurrent()) return;
   const tops = new Map(rows().map((row) => [row.dataset.row, row.offsetTop]));
   const focused = document.activeElement.closest("[data-live] a")?.href;
   for (const old of document.querySelectorAll("[data-live]")) old.replaceWith(fresh.getElementById(old.id));
@@ -42,6 +44,7 @@ let refreshedAt = Date.now();
 let restsUntil = 0;
 
 async function tick() {
+  if (!isCurrent()) return;
   // A new closing time comes with no event, so the page also looks now and then.
   const isOld = board().status !== "finished" && Date.now() - refreshedAt > 30_000;
   const isDue = countDown() || isOld || announced > Number(board().version);
@@ -61,7 +64,7 @@ if (board().status !== "finished") {
       announced = version;
       if (final) stop();
     },
-    (isConnected) => (document.querySelector("#offline").hidden = isConnected),
+    (isConnected) => document.querySelector("#offline")?.toggleAttribute("hidden", isConnected),
   );
   setInterval(tick, 1000);
   tick();

@@ -1,7 +1,7 @@
 // Slow sections are loaded as they come near the screen. Their links and forms reload only them.
 
-import { call } from "./api.js";
 import { element, sentence } from "./dom.js";
+import { call } from "./session.js";
 
 export async function load(part, address = part.dataset.part) {
   nearing.unobserve(part);

@@ -1,7 +1,8 @@
 // A tournament that is being played. The page is loaded again when it ends.
 
-import { call, follow } from "./api.js";
 import { onSubmit, sentence } from "./dom.js";
+import { follow } from "./follow.js";
+import { call } from "./session.js";
 
 const form = document.querySelector("#progress");
 if (form) {

@@ -1,8 +1,8 @@
 // The form that starts a tournament.
 
-import { call } from "./api.js";
 import { onSubmit } from "./dom.js";
 import { load } from "./parts.js";
+import { call } from "./session.js";
 
 const form = document.querySelector("#start-form");
 const part = form.querySelector("[data-part]");
@@ -31,8 +31,7 @@ const loadPicker = () => load(part, `/parts/picker?${new URLSearchParams({ game:
 form.addEventListener("input", update);
 part.addEventListener("loaded", update);
 form.elements.game.addEventListener("change", loadPicker);
-// Going back to the page restores the chosen game.
-addEventListener("pageshow", (event) => event.persisted || loadPicker());
+loadPicker();
 filter.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
 form.querySelector("#pick-shown").onclick = () => pick("label:not([hidden]) [name=players]", true);
 form.querySelector("#pick-none").onclick = () => pick("input", false);

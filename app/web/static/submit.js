@@ -1,8 +1,9 @@
 // Writing, trying and submitting an entry.
 
-import { call } from "./api.js";
 import { element, onSubmit, sentence } from "./dom.js";
 import { Editor } from "./editor.js";
+import { draftOf } from "./kept.js";
+import { call, isCurrent, viewer } from "./session.js";
 
 const MOVES_SHOWN = 60;
 const form = document.querySelector("#entry");
@@ -10,16 +11,16 @@ const result = document.querySelector("#result");
 const { source, starter } = form.elements;
 const editor = new Editor(source);
 const page = form.dataset.contest;
-const draft = `arena.draft${page}`;
+const draft = draftOf(viewer, page);
 const score = (value) => value.toFixed(3).replace("-", "−");
 
-if (localStorage.getItem(draft)) {
+if (draft.read()) {
   starter.prepend(element("option", { selected: true }, "Your draft"));
-  starter.options[0].dataset.text = localStorage.getItem(draft);
+  starter.options[0].dataset.text = draft.read();
 }
 source.value = starter.selectedOptions[0].dataset.text;
 editor.number();
-source.addEventListener("input", () => localStorage.setItem(draft, source.value));
+source.addEventListener("input", () => isCurrent() && draft.write(source.value));
 starter.addEventListener("change", () => editor.replace(starter.selectedOptions[0].dataset.text));
 source.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.querySelector("#try")?.click();
@@ -92,8 +93,10 @@ async function submit(body) {
   result.append(element("p", { className: "note" }, "Accepted. Its matches are being played…"));
   while (entry.status === "queued") entry = await call("GET", `/v1${page}/entries/${entry.id}`, { headers: { Prefer: "wait=30" } });
   const { standing } = entry;
+  const fault = entry.fault ?? standing?.fault;
   let verdict = sentence(entry.error ?? entry.disqualified ?? `it has been ${entry.status}`);
-  if (standing?.status === "failed") verdict = `It failed, so it ranks last: ${standing.error}`;
+  if (entry.status === "failed") verdict = "This version failed, so your earlier one stays on the board";
+  else if (standing?.status === "failed") verdict = `It failed, so it ranks last: ${standing.error}`;
   else if (standing) verdict = `Ranked ${standing.rank}${standing.score === null ? "" : `, with ${score(standing.score)} per turn`}`;
   const link = (href, text) => element("a", { className: "button", href }, text);
   result.replaceChildren(
@@ -101,7 +104,9 @@ async function submit(body) {
       "div",
       { className: "card padded stack" },
       element("h2", {}, verdict),
-      standing?.fault && faultNote(standing.fault, standing.fault.printed),
+      standing && element("p", { className: "soft" }, `It is on the board as “${entry.name}”.`),
+      entry.status === "failed" && entry.error && element("p", {}, sentence(entry.error)),
+      fault && faultNote(fault, fault.printed),
       element("p", { className: "actions" }, link(`${page}/entries/${entry.id}`, "See its results"), link(page, "Leaderboard")),
     ),
   );
@@ -110,7 +115,7 @@ async function submit(body) {
 onSubmit(form, async (fields, button) => {
   result.replaceChildren();
   editor.number();
-  const body = { name: fields.get("name"), definition: definition() };
+  const body = { name: fields.get("name").trim() || undefined, definition: definition() };
   try {
     await (button.id === "try" ? practise(body, fields.get("opponent")) : submit(body));
   } catch (error) {
