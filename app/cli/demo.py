@@ -42,6 +42,7 @@ def demo(
                 played = client.run(
                     PLAYERS,
                     name="Classics and learners",
+                    public=True,
                     turns=20_000,
                     repetitions=20,
                     noise=0.01,

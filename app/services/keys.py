@@ -44,7 +44,7 @@ def _issue(
     class_name: str | None = None,
 ) -> IssuedKey:
     issued = IssuedKey(
-        id=secrets.token_hex(8),
+        id=secrets.token_hex(12),
         name=holder.name,
         student_id=holder.student_id,
         email=holder.email,

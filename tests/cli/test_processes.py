@@ -106,7 +106,7 @@ def test_a_terminal_gets_a_link_that_lasts(start, tmp_path):
     ours, theirs = os.openpty()
     start("serve", "--port", 0, stdout=theirs, workers=0)
     os.close(theirs)
-    with open(ours) as terminal:
+    with os.fdopen(ours) as terminal:
         said = next(line for line in terminal if "/sign-in" in line)
     assert said.strip().endswith("#key=" + (tmp_path / "admin.key").read_text().strip())
 

@@ -1,7 +1,7 @@
 // The button that makes a tournament, a game or a strategy public, or private again.
 
-import { call } from "./api.js";
 import { onSubmit } from "./dom.js";
+import { call } from "./session.js";
 
 const form = document.querySelector("[data-publish]");
 
