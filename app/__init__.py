@@ -1,3 +1,3 @@
 """Expert Arena: tournaments between experts algorithms and repeated-game strategies."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
