@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from app.errors import ConflictError, InvalidError
-from app.formats.class_cells import is_data, turned_round
 from app.formats.class_list import Student
+from app.formats.class_list.cells import holds_email, turned_round
+from app.formats.class_list.headings import plain
 from app.formats.text import shown
 from app.schemas.keys import Key
 
@@ -30,8 +31,8 @@ def _fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
 
 
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\s,;|()<>]+", _fold(text)))
+def _words(person: Person) -> set[str]:
+    return set(re.findall(r"[^\s,;|()<>]+", _fold(person.name)))
 
 
 def _names(person: Person) -> list[str]:
@@ -54,134 +55,99 @@ def _emails_with_names(person: Person) -> list[str]:
     return [f"{email} {name}" for email in _emails(person) for name in _names(person)]
 
 
-def _differ(marks: Callable[[Person], list[str]], student: Student, key: Key) -> bool:
-    return bool(marks(student) and marks(key) and marks(student) != marks(key))
+def _details(person: Person) -> Iterable[str]:
+    """A key without any may be named `Wei Sample (1002)`, or after a list's whole row."""
+    details = [_fold(detail) for detail in (person.email, person.student_id) if detail]
+    return details if details or isinstance(person, Student) else _words(person)
 
 
-def _alike(one: Person, other: Person) -> bool:
+def _alike(student: Student, key: Key) -> bool:
     """A name may be corrected or changed, but hardly all of it."""
+    ours, theirs = (
+        {*map(plain, re.split(r"[\s-]", each.name)), *_emails(each)} for each in (student, key)
+    )
+    return bool(ours & theirs)
 
-    def letters(person: Person) -> set[str]:
-        plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", person.name))
-        return _words(plain.replace("-", " "))
 
-    return bool(letters(one) & letters(other) or set(_emails(one)) & set(_emails(other)))
+def _agree(student: Student, key: Key, *marks: Callable[[Person], list[str]]) -> bool:
+    return all(not of(student) or not of(key) or of(student) == of(key) for of in marks)
+
+
+# What a student and their key share, and what else must hold, with the surest evidence first.
+# Two systems may number one student differently, and two students may share an address.
+_EVIDENCE: list[tuple[Callable[[Person], Iterable[str]], Callable[[Student, Key], bool]]] = [
+    (_numbers, _alike),
+    (_emails_with_names, _alike),
+    (_emails, lambda student, key: _agree(student, key, _numbers)),
+    (_details, lambda student, key: _words(student) < _words(key)),
+    (_names, lambda student, key: _agree(student, key, _numbers, _emails)),
+]
 
 
 def match(students: list[Student], members: list[Key]) -> Matching:
-    """Each key goes to at most one student, on the surest evidence first."""
-    matcher = _Matcher(students, members)
-    matcher.by_number()
-    matcher.by_email()
-    matcher.by_details_in_the_name()
-    matcher.by_name()
-    return matcher.found
-
-
-class _Matcher:
-    def __init__(self, students: list[Student], members: list[Key]) -> None:
-        self.found = Matching()
-        self._free = {key.id: key for key in members}
-        self._waiting = dict(enumerate(students))
-        self._drop_repeats()
-
-    def _drop_repeats(self) -> None:
-        seen: dict[tuple[str, ...], Student] = {}
-        for place, student in list(self._waiting.items()):
-            who = tuple(_numbers(student) or [_names(student)[0], "".join(_emails(student))])
-            if who not in seen:
-                seen[who] = student
-                continue
-            if _names(seen[who])[0] != _names(student)[0]:
-                both = f"{shown(seen[who].name)} and {shown(student.name)}"
-                cause = f"{both} have the same student number, {shown(student.student_id or '')}"
-                raise InvalidError(cause, "names", f"line {student.line}")
-            del self._waiting[place]
-            self.found.repeats.add(place)
-            note = f"{shown(student.name)} is listed again, and has one key."
-            if not (student.student_id or student.email):
-                note += " If they are two people, give each a student number or an e-mail."
-            self.found.notes.append(note)
-
-    def _candidates(
-        self,
-        of_student: Callable[[Student], Iterable[str]],
-        of_key: Callable[[Key], Iterable[str]],
-    ) -> list[tuple[int, Student, list[Key]]]:
-        """For each student who is waiting, the free keys that share a mark with them."""
+    """Each key goes to at most one student."""
+    found = Matching()
+    waiting = _without_repeats(students, found)
+    free = {key.id: key for key in members}
+    for marks, fits in _EVIDENCE:
         index = defaultdict(list)
-        for key in self._free.values():
-            for mark in of_key(key):
-                index[mark].append(key)
-        found = []
-        for place, student in self._waiting.items():
-            marks = [mark for mark in of_student(student) if mark in index]
-            if marks:
-                found.append((place, student, index[marks[0]]))
-        return found
+        for member in free.values():
+            for mark in marks(member):
+                index[mark].append(member)
+        claims = Counter(mark for student in waiting.values() for mark in marks(student))
+        for place, student in list(waiting.items()):
+            shared = next((mark for mark in marks(student) if mark in index), None)
+            if shared is None:
+                continue
+            keys = index[shared]
+            if key := next((key for key in keys if key.id in free and fits(student, key)), None):
+                del waiting[place]
+                found.keys[place] = free.pop(key.id)
+                # Among several such keys, we cannot know whose details these are.
+                if len(keys) == 1:
+                    _learn(student, key, found, contested=claims[shared] > 1)
+            elif marks is _numbers:
+                raise _someone_elses(student, keys[0])
+    return found
 
-    def _pair(self, place: int, keys: Iterable[Key], learn: bool = True) -> Key | None:
-        key = next((key for key in keys if key.id in self._free), None)
-        if key is None:
-            return None
-        student = self._waiting.pop(place)
-        self.found.keys[place] = self._free.pop(key.id)
-        details = {
-            # A name that holds an address was a list's whole row.
-            "name": student.name if is_data(key.name) else key.name,
-            "student_id": key.student_id or student.student_id,
-            "email": student.email or key.email,
-        }
-        if learn and (updated := key.model_copy(update=details)) != key:
-            self.found.updated.append(updated)
-        if not set(_names(student)) & set(_names(key)):
-            self.found.notes.append(f"{shown(student.name)} has the key of {shown(key.name)}.")
-        return key
 
-    def by_number(self) -> None:
-        for place, student, keys in self._candidates(_numbers, _numbers):
-            if not self._pair(place, (key for key in keys if _alike(student, key))):
-                cause = (
-                    f"the list gives the student number {shown(student.student_id or '')} to "
-                    f"{shown(student.name)}, and in the class it belongs to {shown(keys[0].name)}: "
-                    f"correct the list, or revoke the key {keys[0].id}"
-                )
-                raise ConflictError(cause, "names", f"line {student.line}")
+def _without_repeats(students: list[Student], found: Matching) -> dict[int, Student]:
+    firsts: dict[tuple[str, ...], int] = {}
+    for place, student in enumerate(students):
+        who = tuple(_numbers(student) or [_names(student)[0], "".join(_emails(student))])
+        if firsts.setdefault(who, place) == place:
+            continue
+        first = students[firsts[who]]
+        if _names(first)[0] != _names(student)[0]:
+            both = f"{shown(first.name)} and {shown(student.name)}"
+            cause = f"{both} have the same student number, {shown(student.student_id or '')}"
+            raise InvalidError(cause, "names", f"line {student.line}")
+        found.repeats.add(place)
+        note = f"{shown(student.name)} is listed again, and has one key."
+        if not (student.student_id or student.email):
+            note += " If they are two people, give each a student number or an e-mail."
+        found.notes.append(note)
+    return {place: students[place] for place in firsts.values()}
 
-    def by_email(self) -> None:
-        """Two systems may number one student differently, and two students may share an address."""
-        for place, _, keys in self._candidates(_emails_with_names, _emails_with_names):
-            self._pair(place, keys)
-        for place, student, keys in self._candidates(_emails, _emails):
-            if len(keys) == 1 and not _differ(_numbers, student, keys[0]):
-                self._pair(place, keys)
 
-    def by_details_in_the_name(self) -> None:
-        """In a class with names only, a name may be `Wei Sample (1002)`, or a list's whole row."""
+def _learn(student: Student, key: Key, found: Matching, contested: bool) -> None:
+    details = {
+        # A name that holds an address was a list's whole row.
+        "name": student.name if holds_email(key.name) else key.name,
+        "student_id": key.student_id or student.student_id,
+        "email": student.email or key.email,
+    }
+    if (updated := key.model_copy(update=details)) != key:
+        found.updated.append(updated)
+    if contested or not set(_names(student)) & set(_names(key)):
+        where = f" on line {student.line}" if student.line else ""
+        found.notes.append(f"Took the key of {shown(key.name)} for {shown(student.name)}{where}.")
 
-        def details(student: Student) -> list[str]:
-            return [_fold(detail) for detail in (student.email, student.student_id) if detail]
 
-        def words(key: Key) -> set[str]:
-            return set() if key.student_id or key.email else _words(key.name)
-
-        for place, student, keys in self._candidates(details, words):
-            self._pair(place, (key for key in keys if _words(student.name) <= _words(key.name)))
-
-    def by_name(self) -> None:
-        candidates = self._candidates(_names, _names)
-        namesakes = Counter(_names(student)[0] for _, student, _ in candidates)
-        for place, student, keys in candidates:
-            possible = (
-                key
-                for key in keys
-                if key.id in self._free
-                and not (_differ(_numbers, student, key) or _differ(_emails, student, key))
-            )
-            # Among several keys of one name, we cannot know whose details these are.
-            key = self._pair(place, possible, learn=len(keys) == 1)
-            if key and len(keys) == 1 and namesakes[_names(student)[0]] > 1:
-                self.found.notes.append(
-                    f"Several students are called {shown(student.name)}, and one key was. "
-                    f"Took it to belong to the one on line {student.line}."
-                )
+def _someone_elses(student: Student, key: Key) -> ConflictError:
+    cause = (
+        f"the list gives the student number {shown(student.student_id or '')} to "
+        f"{shown(student.name)}, and in the class it belongs to {shown(key.name)}: "
+        f"correct the list, or revoke the key {key.id}"
+    )
+    return ConflictError(cause, "names", f"line {student.line}")

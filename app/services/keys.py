@@ -8,8 +8,8 @@ from sqlalchemy import Connection, Row, Select, insert, select, update
 
 from app import limits
 from app.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
-from app.formats.class_cells import is_data
 from app.formats.class_list import Student, at_most_a_few, read_class_list
+from app.formats.class_list.cells import holds_email
 from app.formats.decoding import decode
 from app.formats.text import shown
 from app.schemas.keys import ClassDelimiter, ClassList, IssuedKey, Key, NewKey, Role, tidy
@@ -118,8 +118,8 @@ def _students(request: ClassList) -> tuple[list[Student], list[str]]:
 
 def _checked(student: Student, *place: str | int) -> Student:
     limits.NAME_LENGTH.check(len(student.name), *place)
-    if is_data(student.name.strip()):
-        raise InvalidError(f"{shown(student.name)} is not a name, or not only one", *place)
+    if holds_email(student.name):
+        raise InvalidError(f"{shown(student.name)} holds an e-mail, and names are public", *place)
     for detail in filter(None, (student.student_id, student.email)):
         if len(detail) > limits.NAME_LENGTH.most or not detail.isprintable():
             raise InvalidError(f"{shown(detail)} is no student number or e-mail", *place)

@@ -8,6 +8,8 @@ import pytest
 from tests.contests import Contest, answer, constant
 from tests.servers import ADMIN_KEY, Process
 
+PSEUDONYMS = ["007", "Group 1", "Name", "Total", "s1234567", "🦊"]
+
 
 @pytest.fixture
 def organiser(api, server):
@@ -36,6 +38,7 @@ def test_a_key_is_shown_once_and_can_be_rotated_and_revoked(api, server):
     ("body", "names", "skipped"),
     [
         ({"names": ["Ada", " ", "Alan  T ", "ADA"]}, ["Ada", "Alan T"], ["ADA"]),
+        ({"names": PSEUDONYMS}, PSEUDONYMS, []),
         ({"names": "Ada\r\n\r\n,,\r\nTuring, Alan\r\nAda"}, ["Ada", "Turing, Alan"], ["Ada"]),
         ({"names": '\ufeffid,Name\n1,"Turing, Alan"\n2,\n3'}, ["Turing, Alan"], []),
         (

@@ -14,8 +14,11 @@ SAVED = {
     "declared": "sep=|\n" + CLEAN.replace(",", "|"),
     "titles": f"Games; spring,,\nTaught by,Dr O,\n,,\n{CLEAN}",
     "footers": f"{CLEAN}Total,4003,\n,,\nOverall average,,\nExported on 1 May\n2 students",
+    "a footer in two cells": f"{CLEAN}Printed by:,Dr O\nAverage,,B+",
     "joined twice": f"name,id,email\nInès Roy,2001,{INES}\nname,id,email\nLi Na,2002,{LI}",
     "subheadings": f"name,id,email\nGroup A\nInès Roy,2001,{INES}\nGroup B\nLi Na,2002,{LI}",
+    "fenced": f"```csv\n{CLEAN}```",
+    "accents apart": CLEAN.replace("è", "e\u0300"),
     "no header": BODY,
     "no header, with a title": f"Games 101\n{BODY}Total,2",
     "no header, with marks": f"1,{INES},Inès Roy,2001,67.5,B+\n2,{LI},Li Na,2002,100,A",
@@ -68,12 +71,11 @@ def test_the_same_students_however_saved(kind):
 
 def test_the_notes_say_how_it_was_read():
     assert read_class_list(SAVED["Canvas"])[1] == [
-        "Read names from 'Student', student numbers from 'SIS User ID' and e-mails from "
-        "'SIS Login ID', with commas between columns.",
-        "Turned names of the form 'Last, First' round.",
-        "Skipped line 3 as a summary: 'Points Possible 10.00 (read only)'.",
+        "Read names from 'Student' (with 'Last, First' turned), student numbers from "
+        "'SIS User ID' and e-mails from 'SIS Login ID'.",
         "Skipped line 2 as a row without a student: 'Manual Posting'.",
-        "Skipped line 6 as a test account: 'Test Student'.",
+        "Skipped line 3 as a row without a student: 'Points Possible 10.00 (read only)'.",
+        "Skipped line 6 as a row without a student: 'Student, Test 53 x A'.",
     ]
 
 
@@ -81,7 +83,7 @@ def test_the_notes_say_how_it_was_read():
     "listed",
     [
         ["Ada"],
-        ["Turing, Alan", "King, Martin, Jr.", "Nan", "John List", "王伟"],
+        ["Turing, Alan", "King, Martin, Jr.", "Nan", "Jo Calliste", "🦊", "王伟"],
         [f"Student {number}" for number in range(1, 1002)],
         ["Group 1", "Group 2", "Group 3"],
         ["Group A", "Group B"],
@@ -94,7 +96,9 @@ def test_a_name_on_each_line(above, listed):
     assert names(above + "\n".join(listed)) == listed
 
 
-@pytest.mark.parametrize("title", ["Games 101", "Class list", "# spring", "Seminar, spring"])
+@pytest.mark.parametrize(
+    "title", ["Games 101\nSpring 2025", "Class list", "# spring", "Seminar, spring"]
+)
 def test_a_title_and_a_total_in_a_plain_list(title):
     assert names(f"{title}\nAda\nAlan\nTotal: 2") == ["Ada", "Alan"]
 
@@ -105,10 +109,16 @@ def test_students_are_not_mistaken_for_anything_else():
     assert read('Student,ID,Section\n"Na, Li",52,A') == [("Li Na", None, None)]
 
 
+@pytest.mark.parametrize("nothing", ["", "-", "n/a", "#N/A", "#REF!", "NaN", "NULL"])
+def test_a_missing_number_is_no_number(nothing):
+    assert read(f"name,id\nAda,{nothing}\nAlan,7") == [("Ada", None, None), ("Alan", "7", None)]
+
+
 def test_chosen_columns_and_delimiter():
     text = "Games\nKutsumanimi;Suku;ID\nLi;Na;2002"
     assert read(text, columns=["kutsumanimi", "SUKU"], delimiter=";") == [("Li Na", "2002", None)]
     assert names(CLEAN, columns=["name", "id"]) == ["Inès Roy 2001", "Li Na 2002"]
+    assert names(CLEAN, columns=["id"]) == ["2001", "2002"]
 
 
 @pytest.mark.parametrize(

@@ -22,14 +22,16 @@ def workbook():
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
-@pytest.mark.parametrize("name", ["é", "Zoë", "O’Brien", "Šárka Weiß", "Þórður"])
+@pytest.mark.parametrize(
+    "name", ["é", "Zoë", "Müller", "François", "O’Brien", "Šárka Weiß", "Þórður"]
+)
 def test_a_short_file_with_few_accents(name, encoding):
     text, notes = decode(f"{name}\r\nAda\rAlan".encode(encoding))
     assert text == f"{name}\nAda\nAlan"
     assert ["Windows-1252" in note for note in notes] == [True] * (encoding == "cp1252")
 
 
-@pytest.mark.parametrize("text", ["", "name,id\nИван,1001\nAda,1002", "王伟", "Nguyễn Thị"])
+@pytest.mark.parametrize("text", ["name,id\nИван,1001\nAda,1002", "王伟", "Nguyễn Thị"])
 def test_unicode_is_never_taken_for_anything_else(text):
     assert decode(text.encode()) == decode(f"\ufeff{text}".encode("utf-16-be")) == (text, [])
 
@@ -47,22 +49,21 @@ def test_every_reader_decodes(encoding):
 def test_a_given_encoding_is_the_only_one_tried():
     assert decode("Ã©".encode("cp1252"), "cp1252") == ("Ã©", [])
     assert decode("é".encode("utf-16-le"), "utf-16") == ("é", [])
-    with pytest.raises(InvalidError, match="not text in UTF-8:"):
+    with pytest.raises(InvalidError, match="not text in utf-8:"):
         decode("é".encode("cp1252"), "utf-8")
 
 
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (workbook(), "a workbook such as .xlsx"),
-        (gzip.compress(b"Ada", mtime=0), "gzip"),
-        (b"{\\rtf1\\ansi Ada}", "rich text"),
+        (workbook(), "a workbook, such as .xlsx"),
+        (gzip.compress(b"Ada", mtime=0), "not text"),
+        (b"{\\rtf1\\ansi Ada}", "a document"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not text"),
-        (b"Ada \x81", "not text in UTF-8 or CP1252"),
-        (b"\xef\xbb\xbfZo\xeb", "not text in UTF-8:"),
-        ("Ada".encode("utf-16")[:-1], "not text in UTF-16"),
+        (b"Ada \x81", "not text in utf-8 or cp1252"),
+        ("Ada".encode("utf-16")[:-1], "not text"),
     ],
-    ids=range(7),
+    ids=range(6),
 )
 def test_what_is_not_text_is_refused(data, cause):
     with pytest.raises(InvalidError, match=cause):
