@@ -23,7 +23,8 @@ def decode(data: bytes, encoding: Encoding | None = None) -> tuple[str, list[str
     if data.startswith(_DOCUMENTS):
         raise InvalidError(f"this is a document or a workbook, such as .xlsx: {_ADVICE}")
     expected = [encoding] if encoding else ["utf-8", "cp1252"]
-    read = UnicodeDammit(data, user_encodings=expected)
+    # Latin-1 takes any bytes, so the library stops there and makes no slow guess of its own.
+    read = UnicodeDammit(data, user_encodings=[*expected, "latin-1"])
     text, used = read.unicode_markup or "", read.original_encoding
     if "\0" in text or used not in (*expected, read.detector.sniffed_encoding):
         raise InvalidError(f"this is not text in {' or '.join(expected)}: {_ADVICE}")
