@@ -27,6 +27,8 @@ def decode(data: bytes, encoding: Encoding | None = None) -> tuple[str, list[str
     read = UnicodeDammit(data, user_encodings=[*expected, "latin-1"])
     text, used = read.unicode_markup or "", read.original_encoding
     if "\0" in text or used not in (*expected, read.detector.sniffed_encoding):
-        raise InvalidError(f"this is not text in {' or '.join(expected)}: {_ADVICE}")
+        raise InvalidError(
+            f"this is not text in {' or '.join(map(str.upper, expected))}: {_ADVICE}"
+        )
     note = f"Read the file as Windows-1252. If accents look wrong, {_ADVICE}."
     return io.StringIO(text, newline=None).read(), [note] if used in expected[1:] else []

@@ -131,6 +131,7 @@ def test_chosen_columns_and_delimiter():
         ("Student,Mark\n2001,A\n2002,B", {}, "columns 'Student', 'Mark'"),
         ("Li,Na,2002\nInès,Roy,2001", {}, "columns 'Li', 'Na', '2002' .* add a header"),
         ("Li Na,2002,Student\nInès Roy,2001,Student", {}, "add a header"),
+        ("Li Na,2002,Student\nInès Roy,2001,Tutor", {}, "add a header"),
         ("Li Na,Physics\nInès Roy,Law", {}, "add a header"),
         (f"Games\n{BODY}", {}, "line 1: 'Games' may be a title or a name"),
         (f"{CLEAN}\nDr O", {}, "line 5: 'Dr O' may be a remark or a name"),

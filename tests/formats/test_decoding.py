@@ -49,7 +49,7 @@ def test_every_reader_decodes(encoding):
 def test_a_given_encoding_is_the_only_one_tried():
     assert decode("Ã©".encode("cp1252"), "cp1252") == ("Ã©", [])
     assert decode("é".encode("utf-16-le"), "utf-16") == ("é", [])
-    with pytest.raises(InvalidError, match="not text in utf-8:"):
+    with pytest.raises(InvalidError, match="not text in UTF-8:"):
         decode("é".encode("cp1252"), "utf-8")
 
 
@@ -60,7 +60,7 @@ def test_a_given_encoding_is_the_only_one_tried():
         (gzip.compress(b"Ada", mtime=0), "not text"),
         (b"{\\rtf1\\ansi Ada}", "a document"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not text"),
-        (b"Ada \x81", "not text in utf-8 or cp1252"),
+        (b"Ada \x81", "not text in UTF-8 or CP1252"),
         ("Ada".encode("utf-16")[:-1], "not text"),
     ],
     ids=range(6),

@@ -38,7 +38,8 @@ def find_header(rows: list[Row], chosen: Sequence[str] | None) -> Row | None:
             return len(found)
         # A student's row may hold a role such as "Student", and then so do others.
         is_role = any(found[0] in other.cells for other in top if other.cells != row.cells)
-        return not (is_role or any(map(cells.is_email, row.cells)))
+        personal = any(cells.is_email(each) or cells.is_student_number(each) for each in row.cells)
+        return not (is_role or personal)
 
     likeliest = max(top, key=known)
     if not chosen:
