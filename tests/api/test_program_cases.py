@@ -119,3 +119,10 @@ def test_a_program_and_its_automaton_play_identical_matches(api):
         for each in (TIT_FOR_TAT, TIT_FOR_TAT_PROGRAM)
     ]
     assert played[0] == played[1]
+
+
+def test_a_match_too_long_for_a_program_is_refused_at_once(api):
+    players = [*named(plain=program("return 'C'")), "tit-for-tat"]
+    body = {"game": "prisoners-dilemma", "players": players, "turns": 5_000_000}
+    problem = answer(api.post("/v1/tournaments", json=body), 422)
+    assert "turns in a match of a program" in problem["detail"]

@@ -13,12 +13,12 @@ from tempfile import TemporaryDirectory
 import wasmtime
 from filelock import FileLock
 from platformdirs import user_cache_dir
+from wasmtime import _bindings as bindings
 from wasmtime.component import Component
 
 from app.engine.sandbox import patches
 
 _PACKAGE = Path(__file__).parent
-_NATIVE_STACK_BYTES = 2**20
 
 
 def source_digest() -> str:
@@ -29,11 +29,13 @@ def source_digest() -> str:
     return digest.hexdigest()[:32]
 
 
-def new_engine() -> wasmtime.Engine:
+def new_engine(stack_bytes: int) -> wasmtime.Engine:
     config = wasmtime.Config()
     config.consume_fuel = True
     config.cranelift_nan_canonicalization = True
-    config.max_wasm_stack = _NATIVE_STACK_BYTES
+    config.max_wasm_stack = stack_bytes
+    # Nothing runs on this one, but wasmtime crashes if it is the smaller.
+    bindings.wasmtime_config_async_stack_size_set(config.ptr(), stack_bytes)
     return wasmtime.Engine(config)
 
 

@@ -15,7 +15,7 @@ def compile_source(source: str) -> dict[str, Any] | Failure:
     """The bytecode and the findings of `guest.screening`. None of the program is run."""
     # Python ignores a byte-order mark in a file, and a client may have sent the file as it is.
     source = source.removeprefix("\ufeff")
-    instance = runtime().instantiate(budgets.MEMORY_TO_COMPILE)
+    instance = runtime(deep=True).instantiate(budgets.MEMORY_TO_COMPILE)
     try:
         compiled: dict[str, Any] = json.loads(
             instance.command(budgets.STEPS_TO_PREPARE, "compile", source)

@@ -1,11 +1,9 @@
 """How much work a program's moves take. It is counted in steps, so it is the same on any day."""
 
-from contextlib import closing, suppress
-
 from app.engine.sandbox import budgets
 from app.engine.sandbox.compiler import compile_source
 from app.engine.sandbox.guest.protocol import FAILED_MARK, FIRST, OFFSET
-from app.engine.sandbox.records import Failure, GameView, TrapError
+from app.engine.sandbox.records import Failure, GameView, OutOfStackError, TrapError
 from app.engine.sandbox.session import Entry, Session
 from app.engine.sandbox.trials import opponents
 
@@ -25,7 +23,7 @@ def steps_in_a_match(source: str, game: GameView, turns: int, enough: float) -> 
 def _steps_against(entry: Entry, their_moves: list[int], enough: float) -> int:
     """Up to the program's first failure."""
     session, steps = Session(entry, [0], budgets.MEMORY_LIMIT), 0
-    with closing(session), suppress(TrapError):
+    try:
         session.load()
         session.start()
         steps, played = session.instance.steps_used, 2 * chr(FIRST + OFFSET)
@@ -34,4 +32,10 @@ def _steps_against(entry: Entry, their_moves: list[int], enough: float) -> int:
             if mine == FAILED_MARK or steps > enough:
                 break
             steps, played = steps + session.instance.steps_used, mine + chr(theirs + OFFSET)
+    except TrapError as trap:
+        if isinstance(trap, OutOfStackError) and not entry.deep:
+            entry.deep = True
+            return _steps_against(entry, their_moves, enough)
+    finally:
+        session.close()
     return steps

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from app.engine.sandbox import budgets
 from app.engine.sandbox.autopsy import describe_failure, explain_trap
 from app.engine.sandbox.guest.protocol import FAILED_MARK, IDLE_MARK
-from app.engine.sandbox.records import Failure, OutOfMemoryError, TrapError
+from app.engine.sandbox.records import Failure, OutOfMemoryError, OutOfStackError, TrapError
 from app.engine.sandbox.session import Entry, Session
 
 _PARTS = 4
@@ -126,8 +126,11 @@ class Group:
 
     def _recover(self, trap: TrapError, played: str) -> str:
         notes = self._session.notes.values() if self._session else ()
+        was_shallow = self._session is not None and not self._session.deep
         self.close()
-        if isinstance(trap, OutOfMemoryError) and self._larger_allowances:
+        if isinstance(trap, OutOfStackError) and was_shallow:
+            self._common.entry.deep = True
+        elif isinstance(trap, OutOfMemoryError) and self._larger_allowances:
             self._allowance = self._larger_allowances.pop(0)
         elif len(self._matches) > 1:
             unshareable = any(note.unshareable for note in notes)

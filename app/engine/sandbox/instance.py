@@ -13,6 +13,7 @@ from wasmtime import _bindings as bindings
 from wasmtime import _ffi as ffi
 from wasmtime.component import Linker
 
+from app.engine.sandbox import stacks
 from app.engine.sandbox.build import load_component, new_engine
 from app.engine.sandbox.guest.protocol import TRACED_LINES
 from app.engine.sandbox.records import (
@@ -75,8 +76,9 @@ def _receive(_: object, text: str) -> None:
 
 
 class Runtime:
-    def __init__(self) -> None:
-        self.engine = new_engine()
+    def __init__(self, deep: bool) -> None:
+        self.deep = deep
+        self.engine = new_engine(stacks.DEEP_BYTES if deep else stacks.SHALLOW_BYTES)
         self.component = load_component(self.engine)
         self.linker = Linker(self.engine)
         with self.linker.root() as root:
@@ -106,9 +108,8 @@ class Runtime:
     def instantiate(self, memory_bytes: int) -> "Instance":
         store = self._store(self.bare_bytes + memory_bytes)
         instance = self.linker.instantiate(store, self.component)
-        return Instance(
-            store, *(instance.get_func(store, index) for index in self.exports if index)
-        )
+        exports = [instance.get_func(store, index) for index in self.exports if index]
+        return (DeepInstance if self.deep else Instance)(store, *exports)
 
 
 class Instance:
@@ -165,6 +166,11 @@ class Instance:
     def close(self) -> None:
         self._store.close()
         self._context = None  # type: ignore[assignment]
+
+
+class DeepInstance(Instance):
+    def call(self, steps: int, text: str, export: object = None) -> str:
+        return stacks.deep_thread().submit(super().call, steps, text, export).result()
 
 
 def _explain(error: int) -> TrapError:

@@ -1,4 +1,4 @@
-"""The process's one copy of the compiled interpreter. wasmtime is imported on first use."""
+"""The process's compiled interpreter, for each size of stack. wasmtime is imported on first use."""
 
 import threading
 from functools import cache
@@ -11,15 +11,15 @@ _loading = threading.Lock()
 
 
 @cache
-def _load() -> "Runtime":
+def _load(deep: bool) -> "Runtime":
     from app.engine.sandbox.instance import Runtime
 
-    return Runtime()
+    return Runtime(deep)
 
 
-def runtime() -> "Runtime":
+def runtime(deep: bool = False) -> "Runtime":
     with _loading:
-        return _load()
+        return _load(deep)
 
 
 def warm_up() -> None:

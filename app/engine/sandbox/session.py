@@ -19,6 +19,8 @@ class Entry:
     def __init__(self, compiled: dict[str, Any], game: GameView) -> None:
         self.compiled = compiled
         self.game = game
+        # Set once a match has outgrown the shallow stack.
+        self.deep = False
         self.game_message = {
             "actions": game.actions,
             "their_actions": game.their_actions,
@@ -44,7 +46,8 @@ class Session:
         self._per_turn = budgets.STEPS_PER_TURN // self._margin
         self._extra_steps = 0
         self._debts: list[int] = []
-        self.instance = runtime().instantiate(memory_bytes)
+        self.deep = entry.deep
+        self.instance = runtime(self.deep).instantiate(memory_bytes)
         self.instance.notes_left = len(seeds) + 1
         self.notes = self.instance.notes
 

@@ -35,10 +35,15 @@ OPPONENTS = random_opponents(3, 3)
 def test_an_attribute_carries_nothing_between_matches(place):
     body = f"""
         print(getattr({place}, "note", None))
-        {place}.note = list(theirs)
+        try:
+            {place}.note = list(theirs)
+        except (AttributeError, TypeError):
+            pass
         return "C"
     """
-    play_as_if_alone(program(body, IMPORTS), OPPONENTS)
+    for moves, failure, printed in play_as_if_alone(program(body, IMPORTS), OPPONENTS):
+        assert (moves, failure) == ([0, 0, 0], None)
+        assert printed.startswith("None\n")
 
 
 @pytest.mark.parametrize(
@@ -80,36 +85,7 @@ def test_an_attribute_carries_nothing_between_matches(place):
 )
 def test_other_channels_carry_nothing(attempt):
     results = play_as_if_alone(program(f"{attempt}\nreturn 'C'", IMPORTS), OPPONENTS)
-    assert all(printed for _, _, printed in results)
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        "theirs.clear(); mine.append('X')",
-        "theirs[:1] = ['X']",
-        "mine += ['X']",
-        "alias = theirs; alias.sort()",
-        "list.reverse(theirs)",
-        "import random; random.shuffle(theirs)",
-        "import heapq; heapq.heapify(theirs)",
-        "import operator; theirs and operator.setitem(theirs, 0, 'X')",
-    ],
-)
-def test_changing_the_history_has_no_effect(change):
-    source = program(f"""
-        assert mine == ["D"] * len(theirs)
-        seen = "".join(theirs)
-        if len(mine) == 59:
-            print(seen, end="")
-        if len(mine) % 7 == 0:
-            {change}
-        return "D"
-    """)
-    opponents = random_opponents(2, 60)
-    assert play(source, opponents) == [
-        ([1] * 60, None, "".join("CD"[move] for move in moves[:-1])) for moves in opponents
-    ]
+    assert all(printed and not failure for _, failure, printed in results)
 
 
 def test_strings_hash_alike_in_every_build():

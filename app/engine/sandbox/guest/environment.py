@@ -10,7 +10,7 @@ from importlib import import_module, machinery
 from types import ModuleType
 from typing import Any, NoReturn
 
-from .match import leave_shared_instance, now
+from .match import changing, leave_shared_instance, multiplying, now
 from .protocol import CALL_DEPTH, MODULE_NAME
 
 # Everything in these is safe for matches to share: it keeps no state and reflects on nothing.
@@ -32,11 +32,15 @@ _SHARED_NAMES = {
     "Optional Sequence Set Tuple Union",
 }
 _UNSHARED = ("abc", "array", "decimal", "enum", "json", "numbers", "re")
-_REFLECTIVE_BUILTINS = "compile delattr dir eval exec globals id locals setattr vars"
+REFLECTIVE_BUILTINS = frozenset(
+    {"compile", "delattr", "dir", "eval", "exec", "globals", "id", "locals", "setattr", "vars"}
+)
 # There are no files to import from later, so what the library imports lazily is loaded now.
 _LOADED_LAZILY = (
     "annotationlib contextlib copyreg encodings.ascii encodings.latin_1 inspect linecache "
-    "unicodedata weakref"
+    "unicodedata weakref _pylong encodings.cp1252 encodings.raw_unicode_escape "
+    "encodings.unicode_escape encodings.utf_8_sig encodings.utf_16 encodings.utf_16_be "
+    "encodings.utf_16_le encodings.utf_32 encodings.utf_32_be encodings.utf_32_le"
 )
 
 MODULES = {
@@ -57,7 +61,7 @@ _SHARED_MODULES = {name: _shared_view(name) for name in _SHARED_NAMES}
 _SHARED_MODULES |= {name: MODULES[name] for name in _SHARED_WHOLE}
 
 
-def _importer(modules: dict[str, ModuleType], missing: Callable[[str], Any]) -> Callable[..., Any]:
+def _importer(modules: dict[str, ModuleType]) -> Callable[..., Any]:
     def import_(
         name: str,
         globals: Any = None,
@@ -70,12 +74,8 @@ def _importer(modules: dict[str, ModuleType], missing: Callable[[str], Any]) -> 
         if level or name not in MODULES:
             offered = ", ".join(each for each in MODULES if each != "__future__")
             raise ImportError(f"cannot import {'.' * level + name!r}; the modules are {offered}")
-        if name == "random":
-            module = now.match.random_module
-            vars(module).update(Random=random.Random, __getattr__=missing)
-            return module
         if name not in modules:
-            leave_shared_instance()
+            return now.match.random_module if name == "random" else leave_shared_instance()
         return modules[name if fromlist else name.partition(".")[0]]
 
     return import_
@@ -100,19 +100,6 @@ def _numbered_id(target: object, /) -> int:
     return _numbered.setdefault(id(target), (len(_numbered) + 1, target))[0]
 
 
-def _own(target: Any) -> Any:
-    """Lets an attribute be set only on the program's own functions, classes and instances."""
-    if getattr(target, "__module__", None) != MODULE_NAME:
-        leave_shared_instance()
-    return target
-
-
-def _bound(method: Any) -> Any:
-    """Lets `super().__init__` through only if it cannot be aimed at another object."""
-    _own(getattr(method, "__self__", None))
-    return method
-
-
 _SITE_BUILTINS = ("copyright", "credits", "help", "license")
 _BUILTINS = {name: value for name, value in vars(builtins).items() if name not in _SITE_BUILTINS}
 _BUILTINS |= {
@@ -121,19 +108,24 @@ _BUILTINS |= {
     "breakpoint": _unavailable("breakpoint", "debugger"),
     "exit": _exit,
     "quit": _exit,
+    "<changing>": changing,
+    "<multiplying>": multiplying,
 }
-LONE_BUILTINS = _BUILTINS | {
-    "__import__": _importer(MODULES, lambda name: getattr(random, name)),
-    "id": _numbered_id,
-    "<own>": lambda target: target,
-    "<bound>": lambda method: method,
+LONE_BUILTINS = _BUILTINS | {"__import__": _importer(MODULES), "id": _numbered_id}
+SHARED_BUILTINS = {name: _BUILTINS[name] for name in _BUILTINS if name not in REFLECTIVE_BUILTINS}
+SHARED_BUILTINS |= {
+    "__import__": _importer(_SHARED_MODULES),
+    "<getattr>": getattr,
+    "<leave>": leave_shared_instance,
 }
-SHARED_BUILTINS = _BUILTINS | {
-    "__import__": _importer(_SHARED_MODULES, leave_shared_instance),
-    "<own>": _own,
-    "<bound>": _bound,
-    **dict.fromkeys(_REFLECTIVE_BUILTINS.split(), leave_shared_instance),
-}
+
+
+class _RunningModule:
+    """Stands for the program in `sys.modules`, where the library looks up an annotation's names."""
+
+    @property
+    def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
+        return now.match.scope
 
 
 class _NoCaches:
@@ -154,7 +146,7 @@ def install() -> None:
     for name in _LOADED_LAZILY.split():
         import_module(name)
     sys.meta_path[:] = [machinery.BuiltinImporter]
-    sys.modules[MODULE_NAME] = ModuleType(MODULE_NAME)  # `dataclass` looks its module up.
+    sys.modules[MODULE_NAME] = typing.cast(ModuleType, _RunningModule())
     sys.addaudithook(_refuse_files)
     sys.stdout = sys.stderr = now
     sys.unraisablehook = lambda _: None

@@ -1,52 +1,35 @@
-"""Keeps the real history safe from a program that may change the lists it is given."""
+"""Spares a call the copying of a long history, by reusing lists that the program has let go of.
 
-from collections.abc import Callable
-from typing import Any
+A program may add to a list's end unannounced. Before any other change (see `changes`) the list is
+given up to it, so the first items of the lists held here are always true.
+"""
 
-Strategy = Callable[[list[str], list[str], dict[Any, Any], Any], Any]
+from sys import getrefcount
 
-_CHANGERS = "append clear extend insert pop remove reverse sort"
-_CHANGING_OPERATORS = "__delitem__ __iadd__ __imul__ __setitem__"
-
-
-class _History(list[str]):
-    """Notices changes, so that a long history is copied only after one."""
-
-    __slots__ = ("_changed",)
-    _changed: bool
+# What `getrefcount` gives for a list that only its attribute holds.
+UNHELD = 2
 
 
-def _noticing(change: Callable[..., Any]) -> Callable[..., Any]:
-    def method(self: _History, /, *arguments: Any, **options: Any) -> Any:
-        self._changed = True
-        return change(self, *arguments, **options)
+class History:
+    """One player's actions. `shown` is the list that the last call was given."""
 
-    return method
+    __slots__ = ("_spare_length", "shown", "spare")
 
+    def __init__(self) -> None:
+        self.shown: list[str] = []
+        # A program that keeps each list until it gets the next is served by two in turn.
+        self.spare: list[str] = []
+        self._spare_length = 0
 
-for _name in f"{_CHANGERS} {_CHANGING_OPERATORS}".split():
-    setattr(_History, _name, _noticing(getattr(list, _name)))
-_History.__name__ = "list"  # As error messages should call it.
+    def renew(self, length: int) -> None:
+        """Make `shown` a list of the first `length` actions that nothing else refers to."""
+        if getrefcount(self.shown) > UNHELD:
+            if getrefcount(self.spare) > UNHELD:
+                self.spare, self._spare_length = [], 0
+            self.spare[self._spare_length :] = self.shown[self._spare_length : length]
+            self.shown, self.spare, self._spare_length = self.spare, self.shown, length
+        del self.shown[length:]
 
-
-def protect(strategy: Strategy, copied_turns: int) -> Strategy:
-    """Show `strategy` plain copies for `copied_turns`, and after that lists that notice changes."""
-    my_view = their_view = _History()
-    my_view._changed = True
-    append = list.append
-
-    def protected(mine: list[str], theirs: list[str], memory: dict[Any, Any], game: Any) -> Any:
-        nonlocal my_view, their_view
-        turn = len(mine)
-        if turn < copied_turns:
-            return strategy(mine.copy(), theirs.copy(), memory, game)
-        intact = len(my_view) == len(their_view) == turn - 1
-        if intact and not (my_view._changed or their_view._changed):
-            append(my_view, mine[-1])
-            append(their_view, theirs[-1])
-        else:
-            my_view, their_view = _History(mine), _History(theirs)
-            my_view._changed = their_view._changed = False
-        return strategy(my_view, their_view, memory, game)
-
-    return protected
+    def give_up(self, length: int) -> None:
+        """Leave the program every list that it has been given."""
+        self.shown, self.spare, self._spare_length = self.shown[:length], [], 0

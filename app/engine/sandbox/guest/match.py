@@ -8,6 +8,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any, NoReturn
 
+from .history import History
 from .protocol import CAUSE_LENGTH, FILENAME, PRINTED_IN_A_MOVE, PRINTED_KEPT
 
 _host = import_module("wit_world")
@@ -20,27 +21,30 @@ class Match:
         self.index = index
         self.seed = seed
         self.reseedings = 0
-        self.mine: list[str] = []
+        self.turn = 0
+        self.mine, self.theirs = History(), History()
+        self.scope: dict[str, Any] = {}
         self.printed: list[str] = []
         self.printing_turn = 0
         self.printed_this_turn = 0
 
     @cached_property
     def random_module(self) -> ModuleType:
-        """A `random` of its own, made on first import."""
+        """A `random` of its own in a shared interpreter, made on first import."""
         generator = random.Random(self.seed)
         module = ModuleType("random")
         vars(module).update({name: getattr(generator, name) for name in _DRAWS})
+        vars(module).update(Random=random.Random, __getattr__=leave_shared_instance)
         return module
 
     def next_seed(self) -> int:
         """Stands in for the entropy that `random.seed()` would take from the system."""
         self.reseedings += 1
-        return self.reseedings << 64 | self.seed
+        return (self.reseedings << 64) + self.seed
 
     def write(self, text: str) -> None:
-        if self.printing_turn != len(self.mine):
-            self.printing_turn, self.printed_this_turn = len(self.mine), 0
+        if self.printing_turn != self.turn:
+            self.printing_turn, self.printed_this_turn = self.turn, 0
         self.printed.append(text[-PRINTED_KEPT:])
         if len(self.printed) > _PIECES_KEPT:
             self.printed = [self._printed_text()]
@@ -87,7 +91,28 @@ class _Now:
 now = _Now()
 
 
+def changing(target: object) -> object:
+    """Called with whatever the program is about to change."""
+    if type(target) is list:
+        mine, theirs = now.match.mine, now.match.theirs
+        if target is mine.shown or target is mine.spare:
+            mine.give_up(now.match.turn)
+        elif target is theirs.shown or target is theirs.spare:
+            theirs.give_up(now.match.turn)
+    return target
+
+
+def multiplying(factor: object) -> object:
+    """Called with the right side of `*=`, which empties a list unless it is positive."""
+    if type(factor) is not float and not (type(factor) is int and factor > 0):
+        now.match.mine.give_up(now.match.turn)
+        now.match.theirs.give_up(now.match.turn)
+    return factor
+
+
 def leave_shared_instance(*_: Any, **__: Any) -> NoReturn:
     """Stop before a match touches what others can see. The host then plays each one alone."""
-    _host.report(json.dumps({"unshareable": True}))
-    os.abort()
+    try:
+        _host.report('{"unshareable": true}')
+    finally:  # Near the limit of recursion, the report can fail.
+        os.abort()

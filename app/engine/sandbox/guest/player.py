@@ -5,20 +5,21 @@ import inspect
 import marshal
 import random
 import sys
+from collections.abc import Callable
+from enum import Enum
 from types import FunctionType
 from typing import Any
 
 from .environment import LONE_BUILTINS, SHARED_BUILTINS
 from .game import not_one_of, read_game
-from .history import Strategy, protect
+from .history import UNHELD, History
 from .match import Match, now
 from .protocol import FAILED_MARK, FILENAME, FIRST, IDLE, IDLE_MARK, MODULE_NAME, OFFSET
 
 _SIGNATURE = "strategy(mine, theirs, memory, game)"
 _VALUE_SHOWN = 100
-# A short history is cheaper to copy than to watch.
-_SHORT_HISTORY = 40
-_LONG_HISTORY = 2_000
+
+Strategy = Callable[[list[str], list[str], dict[Any, Any], Any], Any]
 
 
 def _first_line(strategy: Any) -> int | None:
@@ -43,15 +44,15 @@ def _by_code(actions: tuple[str, ...]) -> list[str]:
 
 class Player:
     def __init__(self, compiled: dict[str, Any], game: dict[str, Any], shared: bool) -> None:
-        self.code = marshal.loads(bytes.fromhex(compiled["code"]))
-        self.changes_lists = compiled["changes_lists"]
-        self.copied_turns = _LONG_HISTORY if compiled["bypasses_methods"] else _SHORT_HISTORY
+        code = (shared and compiled["guarded_code"]) or compiled["code"]
+        self.code = marshal.loads(bytes.fromhex(code))
+        self.reuses_lists = compiled["reuses_lists"]
         self.shared = shared
         self.game = read_game(**game)
         self.my_names = _by_code(self.game.actions)
         self.their_names = _by_code(self.game.their_actions)
         self.marks = {name: chr(code) for code, name in enumerate(self.my_names) if code >= OFFSET}
-        self.seats: list[tuple[Match, Any, list[str], list[str], dict[Any, Any]]] = []
+        self.seats: list[tuple[Match, Any, History, History, dict[Any, Any]]] = []
         self.lines: dict[int, int | None] = {}
         if shared:
             # Without a collector, matches together never need less memory than one alone.
@@ -62,23 +63,22 @@ class Player:
         for seed in seeds:
             now.match = match = Match(len(self.seats), seed or 0)
             strategy = self._sit_out if seed is None else self._define(match)
-            self.seats.append((match, strategy, match.mine, [], {}))
+            self.seats.append((match, strategy, match.mine, match.theirs, {}))
 
     def _sit_out(self, *_: object) -> str:
         return self.game.actions[0]
 
     def _define(self, match: Match) -> Strategy | None:
         if not self.shared:
-            # `statistics` draws from the library's own generator.
-            random.seed(1 << 128 | match.seed)
+            random.seed(match.seed)
         builtins = SHARED_BUILTINS if self.shared else LONE_BUILTINS
-        scope: dict[str, Any] = {"__name__": MODULE_NAME, "__builtins__": builtins}
+        match.scope = {"__name__": MODULE_NAME, "__doc__": None, "__builtins__": builtins}
         try:
-            exec(self.code, scope)
+            exec(self.code, match.scope)
         except BaseException as error:
             match.report_error(error)
             return None
-        strategy: Strategy | None = scope.get("strategy")
+        strategy: Strategy | None = match.scope.get("strategy")
         line = self.lines[match.index] = _first_line(strategy)
         if not callable(strategy):
             match.report(f"the program must define a function {_SIGNATURE}")
@@ -86,7 +86,7 @@ class Player:
         if not _takes_four_arguments(strategy):
             match.report(f"the function must take four arguments: {_SIGNATURE}", line)
             return None
-        return protect(strategy, self.copied_turns) if self.changes_lists else strategy
+        return strategy
 
     def play(self, played: str) -> str:
         """Take two marks for each match, the last turn's, and give one, the next move."""
@@ -94,29 +94,50 @@ class Player:
         # Every line here runs for every move, so it keeps to what the interpreter does fastest:
         # local names, small integers and list indexing.
         playing, idle, text = now, IDLE + OFFSET, str
-        first = FIRST + OFFSET
+        first, reuses_lists, references = FIRST + OFFSET, self.reuses_lists, sys.getrefcount
+        unheld = UNHELD
         codes = iter(played.encode() if played.isascii() else map(ord, played))
         moves = []
-        for (playing.match, strategy, mine, theirs, memory), my_code, their_code in zip(
+        for (match, strategy, mine, theirs, memory), my_code, their_code in zip(
             self.seats, codes, codes, strict=False
         ):
+            playing.match = match
             if my_code > first:
-                mine.append(my_names[my_code])
-                theirs.append(their_names[their_code])
+                turn = match.turn
+                match.turn = turn + 1
+                if (
+                    references(mine.shown) != unheld
+                    or references(theirs.shown) != unheld
+                    or len(mine.shown) != turn
+                    or len(theirs.shown) != turn
+                ):
+                    mine.renew(turn)
+                    theirs.renew(turn)
+                mine.shown.append(my_names[my_code])
+                theirs.shown.append(their_names[their_code])
             elif my_code == idle or strategy is None:
                 moves.append(IDLE_MARK if my_code == idle else FAILED_MARK)
                 continue
             try:
-                move = strategy(mine, theirs, memory, game)
+                if reuses_lists:
+                    move = strategy(mine.shown, theirs.shown, memory, game)
+                else:
+                    move = strategy(mine.shown.copy(), theirs.shown.copy(), memory, game)
             except BaseException as error:
-                playing.match.report_error(error)
+                match.report_error(error)
                 moves.append(FAILED_MARK)
                 continue
             try:
-                moves.append(marks[move] if type(move) is text else self._refuse(move))
+                moves.append(marks[move] if type(move) is text else self._mark_of_member(move))
             except KeyError:
                 moves.append(self._refuse(move))
         return "".join(moves)
+
+    def _mark_of_member(self, move: object) -> str:
+        """A member of an enum of strings is its string."""
+        if issubclass(type(move), Enum) and issubclass(type(move), str):
+            return self.marks[str.__str__(move)]  # type: ignore[arg-type]
+        return self._refuse(move)
 
     def _refuse(self, move: object) -> str:
         try:

@@ -13,7 +13,8 @@ FILENAME = "<strategy>"
 MODULE_NAME = "submission"
 TOO_COMPLEX = "the program is too large or too deeply nested to compile"
 
-CALL_DEPTH = 200
+# Python's usual limit, and the guest's own calls beneath a program's top level.
+CALL_DEPTH = 1000 + 3
 PRINTED_IN_A_MOVE = 10_000
 PRINTED_KEPT = 4_000
 CAUSE_LENGTH = 500

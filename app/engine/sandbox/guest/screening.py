@@ -2,7 +2,8 @@
 
 They may if the program has no way to reach an object that another match can see changed. The
 syntax is checked here. What syntax cannot tell, such as whose attribute is being set, is guarded
-at run time by `environment`. A doubt costs only speed, so every rule errs towards refusing.
+at run time, in code that only shared interpreters run. A doubt costs only speed, so every rule
+errs towards refusing.
 """
 
 import ast
@@ -10,29 +11,15 @@ import marshal
 import string
 from typing import Any
 
-from .protocol import FILENAME, TOO_COMPLEX
+from .changes import PLAIN_METHODS, add_notices
+from .environment import REFLECTIVE_BUILTINS
+from .protocol import FILENAME, MODULE_NAME, TOO_COMPLEX
 
-_PLAIN_METHODS = {
-    f"__{name}__"
-    for names in (
-        "init post_init repr str bool call hash eq ne lt le gt ge add sub mul neg truediv",
-        "len iter next contains getitem setitem missing",
-    )
-    for name in names.split()
-}
 # Attributes that lead to frames, code or state that the library keeps.
 _REVEALING = {"_evaluate", "evaluate", "format_map", "metadata", "mro", "obj", "register"}
 _REVEALING_PREFIXES = ("_abc_", "_dump_", "ag_", "cr_", "gi_", "tb_")
 # Names that are safe only in the forms that `_approve_forms` knows.
 _RESTRICTED = {"dataclass", "getattr", "hasattr", "type"}
-
-_LIST_CHANGERS = {"append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort"}
-_LIST_CHANGERS |= {"shuffle", "insort", "insort_left", "insort_right"}
-# These can change a list without calling its methods.
-_LIST_BYPASSES = {"heapq", "operator", "super", "eval", "exec", "getattr"}
-
-# Only with none of these, and with no reflection, is a match sure not to depend on its seed.
-_ROUTES_TO_CHANCE = {"<import>", "compile", "eval", "exec", "globals", "locals", "vars"}
 
 
 def _is_plain(name: str) -> bool:
@@ -48,6 +35,11 @@ def _is_plain_attribute(name: str) -> bool:
     return _is_plain(name) and not hidden and name not in ("format", "dataclass")
 
 
+def _names_a_marker(text: str) -> bool:
+    """`dataclass` knows these in an annotation by their module, of which sharers see a view."""
+    return ".ClassVar" in text or ".InitVar" in text or ".KW_ONLY" in text
+
+
 def _has_plain_fields(template: str) -> bool:
     """Whether `str.format` would read no attribute."""
     try:
@@ -59,35 +51,53 @@ def _has_plain_fields(template: str) -> bool:
         return False
 
 
-def _call(guard: str, argument: ast.expr) -> ast.expr:
-    name = ast.copy_location(ast.Name(guard, ast.Load()), argument)
-    return ast.copy_location(ast.Call(name, [argument], []), argument)
+def _guarded(value: ast.expr, *path: str) -> ast.expr:
+    """Lets `value` through only if what `path` leads to from it is the program's own.
+
+    It is an expression and not a function, whose call would count towards the depth of recursion.
+    """
+    found: ast.expr = ast.NamedExpr(ast.Name("<value>", ast.Store()), value)
+    for name in (*path, "__module__"):
+        arguments = [found, ast.Constant(name), ast.Constant(None)]
+        found = ast.Call(ast.Name("<getattr>", ast.Load()), arguments, [])
+    guard = ast.IfExp(
+        ast.Compare(found, [ast.Eq()], [ast.Constant(MODULE_NAME)]),
+        ast.Name("<value>", ast.Load()),
+        ast.Call(ast.Name("<leave>", ast.Load()), [], []),
+    )
+    return ast.fix_missing_locations(ast.copy_location(guard, value))
 
 
 class _Survey:
-    def __init__(self, tree: ast.Module) -> None:
+    def __init__(self, nodes: list[ast.AST]) -> None:
         self.shareable = True
-        self.changes_lists = self.bypasses_methods = False
-        self.yields = self.cleans_up = False
-        self.names: set[str] = set()
+        self.imports = self.yields = self.cleans_up = False
+        self.guarded: list[ast.Call | ast.Attribute] = []
         self._approved: set[int] = set()
         # Parents come before their children, so a form is approved before its parts are seen.
-        for node in list(ast.walk(tree)):
+        for node in nodes:
             if isinstance(node, ast.Name):
                 self._see_name(node)
-            elif not isinstance(node, (ast.expr_context, ast.Constant)):
+            elif isinstance(node, ast.Constant):
+                self.shareable &= not (isinstance(node.value, str) and _names_a_marker(node.value))
+            elif not isinstance(node, ast.expr_context):
                 self._approve_forms(node)
                 self._see(node)
         # A suspended generator's clean-up runs whenever the collector does.
         self.shareable &= not (self.yields and self.cleans_up)
-        self.bypasses_methods |= not self.shareable or not self.names.isdisjoint(_LIST_BYPASSES)
-        self.changes_lists |= self.bypasses_methods or not self.names.isdisjoint(_LIST_CHANGERS)
+
+    def add_guards(self) -> None:
+        for node in self.guarded:
+            if isinstance(node, ast.Call):
+                node.func = _guarded(node.func, "__self__")
+            else:
+                node.value = _guarded(node.value)
 
     def _approve_forms(self, node: ast.AST) -> None:
         match node:
             case ast.Call(ast.Attribute(ast.Call(ast.Name("super")), "__init__") as method):
                 self._approved.add(id(method))
-                node.func = _call("<bound>", method)
+                self.guarded.append(node)
             case ast.Call(ast.Attribute(ast.Constant(str(template)), "format") as method):
                 if _has_plain_fields(template):
                     self._approved.add(id(method))
@@ -106,21 +116,20 @@ class _Survey:
                     self._approved.add(id(decorator))
 
     def _see_name(self, node: ast.Name) -> None:
-        self.names.add(node.id)
         if node.id in _RESTRICTED:
             self.shareable &= id(node) in self._approved
+        elif node.id in REFLECTIVE_BUILTINS:
+            self.shareable = False
         elif not _is_plain(node.id):
             self.shareable &= node.id == "__name__" and isinstance(node.ctx, ast.Load)
 
     def _see_attribute(self, node: ast.Attribute) -> None:
-        self.names.add(node.attr)
+        self.shareable &= not _names_a_marker(f".{node.attr}")
         is_read = isinstance(node.ctx, ast.Load)
         if not (_is_plain_attribute(node.attr) or id(node) in self._approved):
             self.shareable &= node.attr == "__name__" and is_read
-        if node.attr in _LIST_CHANGERS and getattr(node.value, "id", "") in ("list", "List"):
-            self.bypasses_methods = True
         if not is_read:
-            node.value = _call("<own>", node.value)
+            self.guarded.append(node)
 
     def _is_no_string(self, node: ast.expr) -> bool:
         if isinstance(node, ast.Constant):
@@ -131,25 +140,17 @@ class _Survey:
         match node:
             case ast.Attribute():
                 self._see_attribute(node)
-            case ast.Subscript(_, index, ast.Store() | ast.Del()):
-                self.changes_lists |= not isinstance(getattr(index, "value", None), str)
-            case ast.AugAssign(_, ast.Add(), ast.Constant(int() | float())):
-                pass
-            case ast.AugAssign(_, ast.Add() | ast.Mult()):
-                self.changes_lists = True
             case ast.Compare(left, tests, others):
                 # Whether two equal strings are one object can depend on what others have interned.
                 for test, *sides in zip(tests, [left, *others], others, strict=False):
                     if isinstance(test, (ast.Is, ast.IsNot)):
                         self.shareable &= any(map(self._is_no_string, sides))
             case ast.FunctionDef(name):
-                self.shareable &= _may_bind(name) or name in _PLAIN_METHODS
+                self.shareable &= _may_bind(name) or name in PLAIN_METHODS
             case ast.ClassDef(name, _, keywords):
                 self.shareable &= _may_bind(name) and not keywords
-            case ast.ImportFrom(str(module)):
-                self.names.add(module)
             case ast.alias(name, alias):
-                self.names.update((name, "<import>"))
+                self.imports = True
                 self.shareable &= _is_plain(name) and _may_bind(alias or "")
                 self.shareable &= not (name == "dataclass" and alias)
             case ast.MatchClass(kwd_attrs=attributes):
@@ -166,11 +167,23 @@ class _Survey:
                 self.shareable = False
 
 
+def _bytecode(tree: ast.Module) -> str:
+    return marshal.dumps(compile(tree, FILENAME, "exec", dont_inherit=True)).hex()
+
+
 def compile_source(source: str) -> dict[str, Any]:
     try:
         tree = ast.parse(source, FILENAME)
-        survey = _Survey(tree)
-        code = compile(tree, FILENAME, "exec", dont_inherit=True)
+        nodes = list(ast.walk(tree))
+        survey, guarded_code = _Survey(nodes), None
+        reuses_lists = add_notices(nodes)
+        code = _bytecode(tree)
+        if survey.shareable and survey.guarded:
+            survey.add_guards()
+            try:
+                guarded_code = _bytecode(tree)
+            except SyntaxError:  # A guard cannot stand in some parts of a comprehension.
+                survey.shareable = False
     except SyntaxError as error:
         return {"cause": f"{type(error).__name__}: {error.msg}", "line": error.lineno}
     except (RecursionError, MemoryError):
@@ -178,9 +191,10 @@ def compile_source(source: str) -> dict[str, Any]:
     except ValueError as error:
         return {"cause": f"{type(error).__name__}: {error}", "line": None}
     return {
-        "code": marshal.dumps(code).hex(),
+        "code": code,
+        "guarded_code": guarded_code,
         "shareable": survey.shareable,
-        "may_draw": not (survey.shareable and survey.names.isdisjoint(_ROUTES_TO_CHANCE)),
-        "changes_lists": survey.changes_lists,
-        "bypasses_methods": survey.bypasses_methods,
+        # Chance can be reached only by an import or by reflection.
+        "may_draw": survey.imports or not survey.shareable,
+        "reuses_lists": reuses_lists,
     }
