@@ -25,3 +25,4 @@ def runtime(deep: bool = False) -> "Runtime":
 def warm_up() -> None:
     """Load the interpreter from the cache, or build it if this is the first time."""
     runtime()
+    runtime(deep=True)

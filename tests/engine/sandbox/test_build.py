@@ -23,3 +23,12 @@ def test_the_cache_is_private(tmp_path, monkeypatch):
 def test_a_binary_that_the_patches_do_not_fit_is_refused():
     with pytest.raises(RuntimeError, match="does not fit"):
         patches.patch(b"\0asm")
+
+
+def test_the_cache_is_named_by_the_sources(tmp_path, monkeypatch):
+    monkeypatch.setattr(build, "_PACKAGE", tmp_path)
+    (tmp_path / "guest").mkdir()
+    (tmp_path / "guest/player.py").write_text("turn = 0")
+    before = build.source_digest()
+    (tmp_path / "guest/player.py").write_text("turn = 1")
+    assert build.source_digest() != before

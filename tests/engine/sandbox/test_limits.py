@@ -24,7 +24,7 @@ from tests.engine.sandbox.lockstep import DILEMMA, play, play_as_if_alone, progr
         ("a = []\nwhile True: a.append([0] * 10**5)", ("memory limit", "step limit"), 3),
         ("try: [0] * 10**8\nexcept BaseException: return 'C'", "memory limit", 2),
         ("return strategy(mine, theirs, memory, game)", "RecursionError", 2),
-        ("x = []\nfor _ in range(20000): x = [x]\nrepr(x)", "RecursionError", 4),
+        ("x = []\nfor _ in range(50000): x = [x]\nx == x[0]", "RecursionError", 4),
         ("while True: print('x')", "output limit", 2),
         ("try: print('x' * 10**6)\nexcept BaseException: return 'C'", "output limit", 2),
         ("import os", "ImportError: cannot import 'os'; the modules are abc, array", 2),
@@ -107,7 +107,7 @@ def test_a_slow_program_runs_out_of_steps_on_the_same_turn_in_any_company():
 
 
 def test_the_memory_limit_is_for_each_match():
-    source = program("memory[len(mine)] = bytes(9 * 2**20)\nreturn 'C'")
+    source = program("memory[len(mine)] = bytes(14 * 2**20)\nreturn 'C'")
     results = play_as_if_alone(source, [[0] * 3, [0] * 3, [0] * 5])
     assert [failure and failure.turn for _, failure, _ in results] == [None, None, 3]
 

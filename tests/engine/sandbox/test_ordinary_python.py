@@ -60,6 +60,14 @@ STUDENTS = {
         left, memory["rest"] = list(memory.get("rest", ())), iter(theirs)
         return "CD"[left.count("D") % 2]
     """),
+    "keeps a closure": program("""
+        count, memory["count"] = memory.get("count", int)(), lambda: len(theirs)
+        return "CD"[count % 2]
+    """),
+    "keeps a zip": program("""
+        pairs, memory["pairs"] = list(memory.get("pairs", ())), zip(mine, theirs)
+        return "CD"[len(pairs) % 2]
+    """),
     "changes an old list": program("""
         old, memory["old"] = memory.get("old", []), theirs
         old.reverse()
@@ -167,6 +175,9 @@ def test_a_student_program_plays_the_same_moves(name, unrelated):
         "theirs.append('X'); theirs.reverse()",
         "[theirs][0].sort()",
         "list.sort(theirs)",
+        "(theirs or []).sort()",
+        "def any(moves): moves.sort()\nany(theirs)",
+        "class A:\n    def __eq__(_, moves): moves.sort()\ntheirs == A()",
         "list.sort(*[theirs])",
         "change = theirs.sort; change()",
         "theirs.__init__('X' * len(mine))",
@@ -205,7 +216,7 @@ RECURSIONS = {
     "plain": "def dive(n): return n and dive(n - 1)",
     "lru_cache": "import functools\n@functools.lru_cache(0)\ndef dive(n): return n and dive(n - 1)",
     "map": "def dive(n): return n and sum(map(dive, [n - 1]))",
-    "sorted": "def dive(n): return n and sorted([n - 1], key=dive)",
+    "max": "def dive(n): return n and max([n - 1], key=dive)",
     "repr": "class Nest(int):\n    def __repr__(n): return repr(Nest(n - 1)) if n else ''\n"
     "def dive(n): repr(Nest(n))",
 }
@@ -233,7 +244,9 @@ def test_recursion_needs_no_large_stack_of_the_caller():
         import threading
         from tests.engine.sandbox.lockstep import play
         threading.stack_size(512 * 1024)
-        threading.Thread(target=lambda: print([play(s, [[0]])[0][0] for s in {sources}])).start()
+        small = threading.Thread(target=lambda: print([play(s, [[0]])[0][0] for s in {sources}]))
+        small.start()
+        small.join()
     """
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert printed.strip() == str([[1]] * len(sources))

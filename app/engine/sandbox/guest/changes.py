@@ -98,7 +98,8 @@ def _hides_nothing(node: ast.AST, modules: dict[str, str]) -> bool:
     return True
 
 
-def _is_transparent(nodes: list[ast.AST]) -> bool:
+def is_transparent(nodes: list[ast.AST]) -> bool:
+    """Whether the syntax shows every change that the file can make to a list."""
     modules: dict[str, str] = {}
     for node in nodes:
         for each in node.names if isinstance(node, ast.Import) else ():
@@ -126,11 +127,7 @@ def _through(notice: str, value: ast.expr) -> ast.expr:
     return ast.copy_location(call, value)
 
 
-def add_notices(nodes: list[ast.AST]) -> bool:
-    """Rewrites the file whose nodes these are, if that would announce its every change."""
-    nodes = [node for node in nodes if not isinstance(node, (ast.expr_context, ast.Constant))]
-    if not _is_transparent(nodes):
-        return False
+def add_notices(nodes: list[ast.AST]) -> None:
     for node in nodes:
         match node:
             case ast.Subscript(target, index, ast.Store() | ast.Del()):
@@ -143,4 +140,3 @@ def add_notices(nodes: list[ast.AST]) -> bool:
                 for holder in (callee, *keywords):
                     if isinstance(holder, (ast.Attribute, ast.keyword)):
                         holder.value = _through("<changing>", holder.value)
-    return True

@@ -160,4 +160,5 @@ def install() -> None:
         seed(self, now.match.next_seed() if a is None else a, version)
 
     random.Random.seed = seed_from_match  # type: ignore[method-assign]
+    random.seed = vars(random)["_inst"].seed  # It was bound before the change above.
     random.seed(0)

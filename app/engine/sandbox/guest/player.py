@@ -47,6 +47,7 @@ class Player:
         code = (shared and compiled["guarded_code"]) or compiled["code"]
         self.code = marshal.loads(bytes.fromhex(code))
         self.reuses_lists = compiled["reuses_lists"]
+        self.checks_lists = compiled["checks_lists"]
         self.shared = shared
         self.game = read_game(**game)
         self.my_names = _by_code(self.game.actions)
@@ -95,7 +96,7 @@ class Player:
         # local names, small integers and list indexing.
         playing, idle, text = now, IDLE + OFFSET, str
         first, reuses_lists, references = FIRST + OFFSET, self.reuses_lists, sys.getrefcount
-        unheld = UNHELD
+        unheld, checks_lists = UNHELD, self.checks_lists
         codes = iter(played.encode() if played.isascii() else map(ord, played))
         moves = []
         for (match, strategy, mine, theirs, memory), my_code, their_code in zip(
@@ -105,14 +106,11 @@ class Player:
             if my_code > first:
                 turn = match.turn
                 match.turn = turn + 1
-                if (
-                    references(mine.shown) != unheld
-                    or references(theirs.shown) != unheld
-                    or len(mine.shown) != turn
-                    or len(theirs.shown) != turn
-                ):
-                    mine.renew(turn)
-                    theirs.renew(turn)
+                if checks_lists:
+                    if references(mine.shown) != unheld or len(mine.shown) != turn:
+                        mine.renew(turn)
+                    if references(theirs.shown) != unheld or len(theirs.shown) != turn:
+                        theirs.renew(turn)
                 mine.shown.append(my_names[my_code])
                 theirs.shown.append(their_names[their_code])
             elif my_code == idle or strategy is None:
@@ -136,7 +134,7 @@ class Player:
     def _mark_of_member(self, move: object) -> str:
         """A member of an enum of strings is its string."""
         if issubclass(type(move), Enum) and issubclass(type(move), str):
-            return self.marks[str.__str__(move)]  # type: ignore[arg-type]
+            return self.marks[str.__str__(move)]
         return self._refuse(move)
 
     def _refuse(self, move: object) -> str:

@@ -11,9 +11,10 @@ import marshal
 import string
 from typing import Any
 
-from .changes import PLAIN_METHODS, add_notices
+from .changes import PLAIN_METHODS, add_notices, is_transparent
 from .environment import REFLECTIVE_BUILTINS
 from .protocol import FILENAME, MODULE_NAME, TOO_COMPLEX
+from .reading import Reading
 
 # Attributes that lead to frames, code or state that the library keeps.
 _REVEALING = {"_evaluate", "evaluate", "format_map", "metadata", "mro", "obj", "register"}
@@ -80,7 +81,7 @@ class _Survey:
                 self._see_name(node)
             elif isinstance(node, ast.Constant):
                 self.shareable &= not (isinstance(node.value, str) and _names_a_marker(node.value))
-            elif not isinstance(node, ast.expr_context):
+            else:
                 self._approve_forms(node)
                 self._see(node)
         # A suspended generator's clean-up runs whenever the collector does.
@@ -174,9 +175,11 @@ def _bytecode(tree: ast.Module) -> str:
 def compile_source(source: str) -> dict[str, Any]:
     try:
         tree = ast.parse(source, FILENAME)
-        nodes = list(ast.walk(tree))
+        nodes = [node for node in ast.walk(tree) if not isinstance(node, ast.expr_context)]
         survey, guarded_code = _Survey(nodes), None
-        reuses_lists = add_notices(nodes)
+        reuses_lists, reading = is_transparent(nodes), Reading(tree, nodes)
+        if reuses_lists and not reading.only_reads:
+            add_notices(nodes)
         code = _bytecode(tree)
         if survey.shareable and survey.guarded:
             survey.add_guards()
@@ -197,4 +200,5 @@ def compile_source(source: str) -> dict[str, Any]:
         # Chance can be reached only by an import or by reflection.
         "may_draw": survey.imports or not survey.shareable,
         "reuses_lists": reuses_lists,
+        "checks_lists": reuses_lists and (reading.keeps or not reading.only_reads),
     }
