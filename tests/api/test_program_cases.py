@@ -22,6 +22,11 @@ REFUSED = [
 LATE_FAILURE = program(
     "if len(mine) == 150 and 'C' not in theirs:\n    print('hush')\n    1 / 0\nreturn 'C'"
 )
+# A contest's trials would catch that one. This fails only against an opponent that they lack.
+RARE_FAILURE = program(
+    "if theirs == ['C', 'D', 'D'] * 50:\n    print('hush')\n    1 / 0\nreturn 'C'"
+)
+ITS_CAUSE = {"kind": "cycle", "play": ["C", "D", "D"]}
 
 
 def named(**definitions):
@@ -55,8 +60,8 @@ def test_a_late_failure_in_a_tournament_costs_nobody_else(api):
 
 def test_a_failure_in_a_contest_lifts_once_its_cause_is_gone(api):
     contest = Contest(api, turns=200, house=["tit-for-tat", "random"])
-    contest.enter("fragile", LATE_FAILURE)
-    contest.enter("rival", constant("D"))
+    contest.enter("fragile", RARE_FAILURE)
+    contest.enter("rival", ITS_CAUSE)
     row = contest.board("fragile")["fragile"]
     assert (row["rank"], row["status"], row["fault"]["line"]) == (4, "failed", 4)
     results = contest.read("fragile", f"/entries/{row['entry_id']}/results")["items"]
@@ -72,16 +77,20 @@ def test_a_failure_in_a_contest_lifts_once_its_cause_is_gone(api):
 
 
 def test_an_organiser_may_let_a_failed_program_play_on(api):
-    contest = Contest(api, turns=200, house=["always-defect"], failure_action="D")
-    standing = contest.enter("fragile", LATE_FAILURE)["standing"]
-    assert (standing["status"], standing["score"]) == ("ok", 50 / 200)
+    contest = Contest(api, turns=200, house=named(cause=ITS_CAUSE), failure_action="D")
+    standing = contest.enter("fragile", RARE_FAILURE)["standing"]
+    assert (standing["status"], standing["score"]) == (
+        "ok",
+        pytest.approx((50 * 3 + 17 * 5 + 33) / 200),
+    )
 
 
 def test_a_failed_entry_ranks_last_among_negative_payoffs(api):
     payoffs = [[[-1, -1], [-3, -0.5]], [[-0.5, -3], [-2, -2]]]
     game = {"kind": "matrix", "actions": [["C", "D"]] * 2, "payoffs": payoffs}
-    contest = Contest(api, game=game, turns=200, house=["always-defect", "always-cooperate"])
-    assert contest.enter("fragile", LATE_FAILURE)["standing"]["rank"] == 3
+    house = [*named(cause=ITS_CAUSE), "always-cooperate"]
+    contest = Contest(api, game=game, turns=200, house=house)
+    assert contest.enter("fragile", RARE_FAILURE)["standing"]["rank"] == 3
     contest.assert_equals_a_fresh_run()
 
 
