@@ -41,7 +41,7 @@ SOURCE_LENGTH = Limit(100_000, "characters in a program")
 
 ENTRANTS = Limit(5_000, "entrants")
 TURNS = Limit(10**9, "turns in a match")
-PROGRAM_TURNS = Limit(2_500_000, "turns in a match of a program")
+PROGRAM_TURNS = Limit(2_000_000, "turns in a match of a program")
 REPETITIONS = Limit(10**6, "repetitions")
 PAIRINGS = Limit(30_000_000, "possible pairings, those of experts alone included")
 MATCHES = Limit(25_000_000, "matches in a tournament")

@@ -10,7 +10,7 @@ STEPS_SAVED = 400_000_000
 STEPS_PER_TURN = 8_000_000
 STEPS_TO_PREPARE = 20_000_000_000
 
-MEMORY_LIMIT = 48 * MIB
+MEMORY_LIMIT = 32 * MIB
 MEMORY_TO_COMPILE = 128 * MIB
 
 # Matches that share an interpreter get, all together, this fraction of the steps that one gets
@@ -20,7 +20,7 @@ SHARING_MARGIN = 4
 # An interpreter starts with the first allowance and is replayed with the next when it runs out,
 # so that the host knows roughly what each one holds.
 LONE_ALLOWANCES = (MIB // 8, 2 * MIB, 8 * MIB, MEMORY_LIMIT)
-SHARED_ALLOWANCES = (1 * MIB, 4 * MIB, MEMORY_LIMIT // 3)
+SHARED_ALLOWANCES = (1 * MIB, 4 * MIB, MEMORY_LIMIT // 2)
 # The pages of the bare interpreter that an instance is expected to write to.
 INSTANCE_OVERHEAD = 1 * MIB
 
@@ -47,4 +47,4 @@ class MemoryPool:
 
 # Each Program has a small pool of its own, so that a greedy one cannot slow down the others.
 PROGRAM_POOL_BYTES = 24 * MIB
-process_pool = MemoryPool(2048 * MIB)
+process_pool = MemoryPool(2032 * MIB)

@@ -107,7 +107,7 @@ def test_a_slow_program_runs_out_of_steps_on_the_same_turn_in_any_company():
 
 
 def test_the_memory_limit_is_for_each_match():
-    source = program("memory[len(mine)] = bytes(14 * 2**20)\nreturn 'C'")
+    source = program("memory[len(mine)] = bytes(9 * 2**20)\nreturn 'C'")
     results = play_as_if_alone(source, [[0] * 3, [0] * 3, [0] * 5])
     assert [failure and failure.turn for _, failure, _ in results] == [None, None, 3]
 
