@@ -131,7 +131,7 @@ class Contest(Answer):
     """Nobody sees it, or the salt, until the contest has finished."""
     final_salt: str | None
     error: str | None
-    """For the organiser, why the final has to be tried again."""
+    """For the organiser, why the final, or a replay of the board, has to be tried again."""
     created_at: datetime
 
 

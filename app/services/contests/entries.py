@@ -99,6 +99,13 @@ def listed(
     return [_entry(database, contest, viewer, row) for row in rows]
 
 
+def latest_own(database: Database, contest: Record, viewer: Caller) -> Entry | None:
+    query = of(contest).where(entries.c.entrant_id == viewer.id).order_by(entries.c.id.desc())
+    with database.read() as connection:
+        row = connection.execute(query.limit(1)).first()
+    return None if row is None else _entry(database, contest, viewer, row)
+
+
 def lookalikes(database: Database, contest: Record, viewer: Caller | None) -> list[Lookalikes]:
     """The groups of active entries that made the same moves in their trials. Largest first."""
     if not contest.revealed:

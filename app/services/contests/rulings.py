@@ -1,11 +1,11 @@
-"""The organiser's rulings on entrants. Each ranks the rest again, and none plays a match."""
+"""The organiser's rulings on entrants. Each ranks the rest again from the matches there are."""
 
 from sqlalchemy import Connection, update
 
 from app.errors import ConflictError, NotFoundError
 from app.schemas.contests import Entry
 from app.services.access import Caller
-from app.services.contests import boards, entries, ranking, records, rounds
+from app.services.contests import boards, entries, ranking, records, rounds, versions
 from app.services.contests.boards import Board
 from app.services.contests.records import Record
 from app.storage import contest_tables
@@ -36,6 +36,8 @@ def rule(
                     boards.save(connection, contest.id, board)
                     if withdraw:
                         _withdraw(database, connection, contest, entrant_id)
+                    if not board.final:
+                        versions.queue_earlier(connection, contest.id, board)
         contest = records.latest(database, contest.id)
     return entries.get(database, contest, caller, entry_id)
 

@@ -69,7 +69,6 @@ class _Step:
         self.database, self.contest = database, contest
         self.board = boards.load(database, contest)
         self.final = contest.phase == "final"
-        """Whether the round is on the final's seed."""
         self.newcomers: list[Seat] = []
 
     @property
@@ -80,13 +79,10 @@ class _Step:
 
     def _still_holds(self, connection: Connection) -> bool:
         """Locks the contest."""
-        was, current = self.contest, records.lock(connection, self.contest.id)
-        watched = attrgetter("board_version", "round_id", "phase", "failure_action")
-        if watched(current) != watched(was):
-            return False
-        # An entry may have been accepted at the last moment, or the deadline moved.
-        begins_final = self.final and was.phase == "live"
-        return not begins_final or (current.status == "closed" and not self._any_waits(connection))
+        watched = attrgetter(
+            "board_version", "round_id", "phase", "closes_at", "engine", "failure_action"
+        )
+        return watched(records.lock(connection, self.contest.id)) == watched(self.contest)
 
     def _any_waits(self, connection: Connection) -> bool:
         return bool(connection.scalar(select(exists().where(_queued(self.contest.id)))))
@@ -112,16 +108,18 @@ class _Step:
     def start_round(self) -> None:
         contest, waiting = self.contest, self._queue()
         latest = list({seat.holder: (seat, failures) for seat, failures in waiting}.values())
-        self.final |= contest.status == "closed" and not latest
-        if contest.engine != ENGINE or (self.final and not latest):
+        if contest.status == "closed" and not (self.final or latest):
+            self._begin_final()
+            return
+        if contest.engine != ENGINE:
             self.newcomers = self._roster()
         elif latest:
             # Those of a round that failed play one at a time, which shows whose fault it was.
             suspects = [seat for seat, failures in latest if failures]
             self.newcomers = suspects[:1] or [seat for seat, _ in latest]
-        else:
+        elif not self.final:
             return
-        if len(self._roster()) < 2:
+        if not self.newcomers or len(self._roster()) < 2:
             self._publish(self._ranked(self._seats(None)), ENGINE)
             return
         try:
@@ -135,6 +133,16 @@ class _Step:
         with self.database.write() as connection:
             if self._still_holds(connection):
                 self._enqueue(connection, planned)
+
+    def _begin_final(self) -> None:
+        """The board's matches are on the live seed, so from here on they are outdated."""
+        with self.database.write() as connection:
+            # An entry may have been accepted at the last moment.
+            if self._still_holds(connection) and not self._any_waits(connection):
+                records.change(connection, self.contest.id, phase="final", engine=None)
+                # With a failure action, a version would get its place back though it still fails.
+                if self.contest.failure_action is None:
+                    versions.queue_later(connection, self.contest.id, self.board)
 
     def _plan(self) -> queueing.Plan:
         database, contest, roster = self.database, self.contest, self._roster()
@@ -151,12 +159,12 @@ class _Step:
         return planned
 
     def _enqueue(self, connection: Connection, planned: queueing.Plan) -> None:
-        contest, phase = self.contest, "final" if self.final else "live"
+        contest = self.contest
         queue.lock_owner(connection, contest.owner_id)
         queueing.enqueue(
             self.database, connection, planned, contest.owner_id, contest_id=contest.id
         )
-        records.change(connection, contest.id, round_id=planned.id, phase=phase)
+        records.change(connection, contest.id, round_id=planned.id)
 
     def end_round(self, round_id: str) -> None:
         query = select(tournaments.c.status, tournaments.c.error, tournaments.c.engine)
@@ -207,11 +215,11 @@ class _Step:
                     self._enqueue(connection, planned)
 
     def _save(self, connection: Connection, board: Board, **changes: object) -> None:
-        """The final is over once no earlier version is left to try on its seed."""
+        """The final is over once no other version is left to try on its seed."""
         versions.queue_earlier(connection, self.contest.id, board)
         board.final = self.final and not self._any_waits(connection)
         boards.save(connection, self.contest.id, board)
-        phase = "finished" if board.final else "final" if self.final else "live"
+        phase = "finished" if board.final else self.contest.phase
         self._clear_round(connection, board, phase=phase, **changes)
 
     def _fail(self, reason: str) -> None:
@@ -228,9 +236,7 @@ class _Step:
             if not self._still_holds(connection):
                 return
             if self._is_replay:
-                phase = "final" if self.final else "live"
-                retry = {"phase": phase, "error": reason, "retry_at": now() + RETRY_AFTER}
-                self._clear_round(connection, board, **retry)
+                self._clear_round(connection, board, error=reason, retry_at=now() + RETRY_AFTER)
                 return
             connection.execute(theirs.values(failures=entries.c.failures + 1))
             if board is not self.board:

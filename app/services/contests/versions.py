@@ -62,7 +62,30 @@ def queue_earlier(connection: Connection, contest_id: str, board: Board) -> None
         theirs = theirs.where(entries.c.status.in_(("queued", "replaced", "withdrawn")))
         last = connection.execute(theirs.order_by(entries.c.id.desc()).limit(1)).first()
         if last and last.status == "replaced":
-            is_taken = submissions.is_taken(connection, contest_id, failing.entrant_id, last.name)
-            name = failing.name if is_taken else last.name
-            this = update(entries).filter_by(contest_id=contest_id, id=last.id)
-            connection.execute(this.values(status="queued", name=name, folded_name=fold(name)))
+            _queue_again(connection, contest_id, failing, last.id, last.name)
+
+
+def queue_later(connection: Connection, contest_id: str, board: Board) -> None:
+    """The versions that gave way to an earlier one: the rival that made them fail may have gone.
+
+    Only the final asks this, and once, or two entrants could displace each other for ever.
+    """
+    query = select(entries.c.id, entries.c.name, entries.c.entrant_id).where(
+        entries.c.contest_id == contest_id, entries.c.status.in_(("failed", "replaced"))
+    )
+    for version in connection.execute(query.order_by(entries.c.id)).all():
+        held = board.by_holder.get(version.entrant_id)
+        if held and held.id < version.id and held.id in board.standings:
+            _queue_again(connection, contest_id, held, version.id, version.name)
+
+
+def _queue_again(
+    connection: Connection, contest_id: str, held: Seat, entry_id: int, name: str
+) -> None:
+    """Under the seat's name, if someone else has taken its own."""
+    assert held.entrant_id
+    if submissions.is_taken(connection, contest_id, held.entrant_id, name):
+        name = held.name
+    this = update(entries).filter_by(contest_id=contest_id, id=entry_id)
+    afresh = this.values(status="queued", error=None, fault=None)
+    connection.execute(afresh.values(name=name, folded_name=fold(name)))
