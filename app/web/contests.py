@@ -48,15 +48,17 @@ def leaderboard_page(
 ) -> Response:
     board = boards.load(database, contest)
     # A whole hall reads the projector, whoever has signed in to it.
-    seen = [board.seen(row, contest, None if projected else visit.viewer) for row in board.rows]
+    reader = None if projected else visit.viewer
+    seen = [board.seen(row, contest, reader) for row in board.rows]
     rows = matching(seen, q, lambda row: f"{row.name} {row.entrant or ''}")
-    seat = visit.viewer and board.by_holder.get(visit.viewer.id)
+    seat = reader and board.by_holder.get(reader.id)
     return visit.page(
         "leaderboard",
         contest=lifecycle.show(database, contest, visit.viewer),
         version=board.version,
         sheet=Sheet.cut(rows, start, PROJECTED_ROWS if projected else ROWS),
-        own=board.standings.get(seat.id) if seat and not projected else None,
+        own=board.standings.get(seat.id) if seat else None,
+        latest=entries.latest_own(database, contest, reader) if reader and seat else None,
         runs_it=contest.is_run_by(visit.viewer),
         q=q,
         projected=projected,

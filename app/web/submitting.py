@@ -76,6 +76,11 @@ def submit_page(visit: Visiting, database: Db, contest: Found) -> Response:
     entry = entries.get(database, contest, visit.viewer, seat.id) if seat else None
     if entry and entry.definition:
         drafts.insert(0, _draft(f"Your entry, version {entry.version}", entry.definition))
+    latest = visit.viewer and entries.latest_own(database, contest, visit.viewer)
+    if latest and latest.status == "failed":
+        failed = entries.get(database, contest, visit.viewer, latest.id).definition
+        assert failed
+        drafts.insert(1, _draft(f"Your version {latest.version}, which failed", failed))
     return visit.page(
         "submit",
         contest=lifecycle.show(database, contest, visit.viewer),

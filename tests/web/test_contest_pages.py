@@ -5,7 +5,7 @@ import pytest
 from app.catalogue.games import GAMES
 from app.engine.kinds import Named
 from app.web.submitting import starters
-from tests.contests import Contest, answer, bearer, constant, program
+from tests.contests import BAIT, Contest, answer, bearer, brittle, constant, program
 from tests.listening import Listening
 from tests.pages import HOSTILE, crawl, read
 
@@ -51,6 +51,18 @@ def test_secrets_are_shown_only_to_their_author_until_they_are_revealed(sqlite_s
     public = seen_by(None)
     assert "Final result" in public[root]
     assert SECRET in public[f"{root}/entries/{entry['id']}"]
+
+
+def test_an_author_is_shown_the_version_that_failed(sqlite_server, sqlite_api):
+    contest = Contest(sqlite_api, house=[{"name": "bait", "definition": BAIT}])
+    contest.enter("ada", constant("C"))
+    failed = answer(contest.submit("ada", brittle("D")), 202)
+    root = contest.path.removeprefix("/v1")
+    with browser_of(sqlite_server, contest.key("ada")) as client:
+        assert "failed in play" in read(client, root).text
+        assert "failed in play" not in read(client, f"{root}?projected=true").text
+        assert "ZeroDivisionError" in read(client, f"{root}/entries/{failed['id']}").text
+        assert "Your version 2, which failed" in read(client, f"{root}/submit").text
 
 
 def test_the_cookie_reads_and_does_nothing_else(server, api):
