@@ -20,7 +20,15 @@ TIT_FOR_TAT = {
     "states": {state: {"play": state, "next": {"C": "C", "D": "D"}} for state in "CD"},
 }
 TIT_FOR_TAT_PROGRAM = program("return theirs[-1] if theirs else 'C'")
+# No opponent of the trials opens like this, so a program that minds it is accepted.
+OPENING = "DDDCCCDDDCCC"
+BAIT = {"kind": "cycle", "play": list(OPENING)}
+IS_BAITED = f"theirs[:12] == list({OPENING!r})"
 STANDING = ("rank", "name", "status", "error", "score", "score_interval", "wins", "draws", "losses")
+
+
+def brittle(play, when=IS_BAITED):
+    return program(f"return 1 / 0 if {when} else {play!r}")
 
 
 def bearer(key):
@@ -61,6 +69,11 @@ class Contest:
         del request.headers["Authorization"]
         request.headers.update(bearer(self.key(who)) if who else {})
         return self.api.send(request)
+
+    def enrol(self, *names):
+        path = f"/v1/classes/{self.settings['class_name']}/keys"
+        made = answer(self.send("organiser", "POST", path, json={"names": names}), 201)
+        self.keys |= {key["name"]: key["key"] for key in made["keys"]}
 
     def read(self, who, path="", **params):
         return answer(self.send(who, "GET", path, params=params or None))

@@ -27,7 +27,7 @@ def test_the_minimal_bodies(api, server):
         entry = answer(response, 202)
         assert ada.read(response.headers["Location"]) == entry
         (row,) = public.items("/v1/contests/least/leaderboard")
-    assert (row["rank"], row["name"], row["entrant"], row["score"]) == (1, "first", "Ada", None)
+    assert (row["rank"], row["name"], row["entrant"], row["score"]) == (1, "first", None, None)
     assert row["entry_id"] == entry["id"]
     assert "least" in [contest["name"] for contest in api.items("/v1/contests")]
 
@@ -127,7 +127,7 @@ def test_a_burst_of_resubmissions_loses_none(api):
     with ThreadPoolExecutor(12) as pool:
         latest = set(pool.map(submit_thrice, names))
     assert {row["entry_id"] for row in contest.board().values()} == latest | {None}
-    statuses = [entry["status"] for entry in contest.read(None, "/entries")["items"]]
+    statuses = [entry["status"] for entry in contest.read("organiser", "/entries")["items"]]
     assert sorted(statuses) == ["active"] * 12 + ["replaced"] * 24
     contest.assert_equals_a_fresh_run()
 
@@ -196,13 +196,13 @@ def test_refused_contests(sqlite_api, fields, place):
 
 
 def test_an_entry_keeps_the_experts_that_it_was_submitted_with(api):
-    answer(api.post("/v1/strategies", json={"name": "fickle", "definition": constant("C")}), 201)
     contest = Contest(api, house=["always-cooperate"])
+    fickle = {"name": "fickle", "definition": constant("C")}
+    answer(contest.send("ada", "POST", "/v1/strategies", json=fickle), 201)
     contest.enter("ada", {"kind": "hedge", "experts": ["fickle"]})
-    answer(api.put("/v1/strategies/fickle", json={"definition": constant("D")}))
+    answer(contest.send("ada", "PUT", "/v1/strategies/fickle", json={"definition": constant("D")}))
     contest.close()
     assert contest.board()["ada"]["score"] == 3
-    api.delete("/v1/strategies/fickle")
 
 
 def test_pages_come_from_one_version(api):
@@ -281,9 +281,7 @@ def test_identical_behaviour_is_found_across_kinds(sqlite_api, noise):
 
 def test_grades(api):
     contest = Contest(api, house=["always-defect"], class_name="games")
-    body = {"names": ["Zoë", "=cheat", "absent"]}
-    made = answer(contest.send("organiser", "POST", "/v1/classes/games/keys", json=body), 201)
-    contest.keys |= {key["name"]: key["key"] for key in made["keys"]}
+    contest.enrol("Zoë", "=cheat", "absent")
     answer(contest.submit("outsider", COIN), 403)
     contest.enter("Zoë", constant("C"), name="@SUM(A1)")
     contest.enter("=cheat", constant("D"))

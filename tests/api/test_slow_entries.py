@@ -4,13 +4,10 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 
 import pytest
 
-from tests.contests import Contest, answer, constant, program
+from tests.contests import BAIT, IS_BAITED, Contest, answer, constant, program
 from tests.servers import eventually
 
-# No opponent of the trials opens like this, so the program is accepted.
-OPENING = "DDDCCCDDDCCC"
-BAIT = {"kind": "cycle", "play": list(OPENING)}
-DAWDLER = program(f"if theirs[:12] == list({OPENING!r}):\n    sum(range(25_000))\nreturn 'C'")
+DAWDLER = program(f"if {IS_BAITED}:\n    sum(range(25_000))\nreturn 'C'")
 
 
 @pytest.mark.parametrize("order", [("slow", "bait"), ("bait", "slow")])

@@ -4,7 +4,6 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
-import pytest
 from sqlalchemy import func, select
 
 from app.schemas.contests import NewContest, NewEntry
@@ -14,7 +13,6 @@ from app.services.access import ADMIN, Caller
 from app.services.contests import boards, entries, lifecycle, records, steward, submissions
 from app.storage import contest_tables, tables
 from app.storage.database import Database
-from app.storage.migrate import migrate
 from tests.contests import Contest, answer, constant, program
 from tests.servers import Process, eventually
 
@@ -79,15 +77,6 @@ def test_several_processes_share_a_contest(tmp_path, postgres_server):
         contest.assert_equals_a_fresh_run()
         contest.close()
         contest.assert_equals_a_fresh_run()
-
-
-@pytest.fixture
-def database(database_url, tmp_path):
-    """With no worker, so that a round ends only when the test ends it."""
-    database = Database(database_url or f"sqlite:///{tmp_path}/arena.db")
-    migrate(database)
-    yield database
-    database.close()
 
 
 def test_rounds_that_fail_neither_hang_the_contest_nor_lose_entries(database):
