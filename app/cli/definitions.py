@@ -119,10 +119,14 @@ games = _commands("games", lambda client: client.games, files.Reader.game_file, 
 
 @command(games)
 def nfg(
-    session: Session, name: str, version: Version = None, output: options.Output = None
+    session: Session,
+    name: str,
+    version: Version = None,
+    owner: Owner = None,
+    output: options.Output = None,
 ) -> None:
     """Write a matrix game for Gambit."""
-    text = session.client.games.nfg(name, version)
+    text = session.client.games.nfg(name, version, owner=owner)
     if session.as_json and not output:
         session.done({"nfg": text}, "")
     else:

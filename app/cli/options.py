@@ -1,7 +1,6 @@
 """Arguments and options that several commands have."""
 
 import sys
-from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -37,9 +36,10 @@ def given(**options: Any) -> dict[str, Any]:
 def tournament(client: Client, id: str) -> TournamentHandle:
     if id != LAST:
         return client.tournament(id)
-    for newest in chain(client.tournaments(mine=True), client.tournaments()):
+    # An admin lists everyone's, and must not publish or delete another's by accident.
+    for newest in client.tournaments(mine=client.has_key):
         return client.tournament(newest["id"])
-    raise CommandError("there is no tournament yet: `arena run` plays one", Code.NOT_FOUND)
+    raise CommandError("you have no tournament yet: `arena run` plays one", Code.NOT_FOUND)
 
 
 def delimiter(given: str) -> str:

@@ -26,7 +26,7 @@ def heading(tournament: Tournament) -> Text:
         prob_end and f"prob_end {prob_end:g}",
         f"{tournament['repetitions']:,} repetitions",
         tournament["noise"] and f"noise {tournament['noise']:g}",
-        f"seed {tournament['seed']}",
+        tournament["seed"] is not None and f"seed {tournament['seed']}",
     ]
     name = f" ({tournament['name']})" if tournament["name"] else ""
     title = line((f"Tournament {tournament['id']}{name}", "bold"))

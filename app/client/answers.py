@@ -35,7 +35,7 @@ class Tournament(TypedDict):
     repetitions: int
     noise: float
     prob_end: float | None
-    seed: int
+    seed: int | None
     id: str
     status: Literal["queued", "running", "finished", "failed", "cancelled"]
     error: str | None

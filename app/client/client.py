@@ -32,6 +32,7 @@ class Client:
     ) -> None:
         self._connection = Connection(url, key, retries, timeout)
         self.url = self._connection.url
+        self.has_key = "Authorization" in self._connection.http.headers
         self.games = Games(self._connection, "/v1/games")
         self.strategies = Definitions(self._connection, "/v1/strategies")
         self.keys = Keys(self._connection)

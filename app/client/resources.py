@@ -57,10 +57,10 @@ class Definitions:
 
 
 class Games(Definitions):
-    def nfg(self, name: str, version: int | None = None) -> str:
+    def nfg(self, name: str, version: int | None = None, *, owner: str | None = None) -> str:
         """A matrix game, for Gambit."""
         path = f"{self._path}/{segment(name)}/nfg"
-        return self._connection.send("GET", path, query={"version": version}).text
+        return self._connection.send("GET", path, query={"version": version, "owner": owner}).text
 
 
 class Keys:

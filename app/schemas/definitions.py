@@ -80,4 +80,4 @@ class Stored(Answer):
     citation: str | None = None
     family: str | None = None
     game: str | None = None
-    """The game that a strategy was made for."""
+    """The game that a strategy was made for, if it was given by name."""

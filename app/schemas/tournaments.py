@@ -70,7 +70,8 @@ class Summary(Answer):
     repetitions: int
     noise: float
     prob_end: float | None
-    seed: int
+    seed: int | None
+    """Null unless it is yours or public."""
 
 
 class Progress(Answer):

@@ -16,6 +16,7 @@ from app.engine.role import SEATS
 from app.schemas.results import CostRegret, Regret
 from app.services.pairings import Meeting
 from app.services.results import numbers_of
+from app.services.withheld import WithheldResults, without_bounds
 from app.storage.results import Results
 
 
@@ -71,6 +72,8 @@ def _report(results: Results, learner: int, rival: int, side: int) -> Regret:
 
     schedule, entry = results.schedule, CostEntry.read(meeting.entries(COSTS))
     looking_back = hindsight(schedule, learner, rival, entry)
+    if isinstance(results, WithheldResults):
+        looking_back = without_bounds(looking_back)
     game = cost_game(schedule.sides[side].role)
     decisions = Decisions(played, entry, game, looking_back.best_decision)
     found = found or decisions.as_experts(rival in layout.oblivious)

@@ -47,7 +47,8 @@ def add_version(
         raise InvalidError(f"a new version keeps the name {name!r}", "name")
     key, given = _claim(database, caller, collection, name, owner_id), request.model_fields_set
     owner = caller if caller.id == key["owner_id"] else caller.as_owner(key["owner_id"])
-    changes = _columns(database, owner, name, request)
+    earlier = definitions.get(database, caller, collection, name, owner_id=key["owner_id"])
+    changes = _columns(database, owner, name, request, earlier)
     changes |= request.model_dump(include=given & {"description"})
     with database.write() as connection:
         versions = _lock(connection, key)
@@ -80,19 +81,22 @@ def remove(
         connection.execute(delete(tables.definitions).filter_by(**key))
 
 
-def _columns(database: Database, owner: Caller, name: str, request: Request) -> dict[str, Any]:
+def _columns(
+    database: Database, owner: Caller, name: str, request: Request, earlier: Stored | None = None
+) -> dict[str, Any]:
     """Those that a request decides. A strategy that could not play is refused."""
     fields = built_ins.written(request.definition)
     columns = {"folded_name": fold(name), "kind": fields["kind"], "definition": _json(fields)}
     if isinstance(request, StrategyVersion):
-        game_name, game = None, None
-        if request.game is not None:
-            game_name, game = references.game(database, owner, request.game)
+        game_name, game = None, request.game
+        if isinstance(game, str):
+            game_name, game = references.game(database, owner, game)
+        elif earlier and "game" not in request.model_fields_set:
+            game_name, game = earlier.game, references.made_for(database, earlier)
         named = Named(name=name, definition=request.definition)
         columns["experts"] = _json(references.check_strategy(database, owner, named, game))
-        if "game" in request.model_fields_set:
-            columns["game_name"] = game_name
-            columns["game"] = _json(game) if isinstance(game, Matrix) else None
+        columns["game_name"] = game_name
+        columns["game"] = _json(game) if isinstance(game, Matrix) else None
     return columns
 
 

@@ -29,7 +29,7 @@ class Record:
     owner_id: str
 
     def is_open_to(self, viewer: Caller | None) -> bool:
-        """Whether they also see its owner, its definitions, and what went wrong."""
+        """Whether they also see its owner, its seed, its definitions, and what went wrong."""
         return self.whole.public or controls(viewer, self.owner_id)
 
     def must_be_open_to(self, viewer: Caller | None, what: str) -> None:
@@ -39,7 +39,8 @@ class Record:
     def seen_by(self, viewer: Caller | None) -> Tournament:
         if self.is_open_to(viewer):
             return self.whole
-        return self.whole.model_copy(update={"owner": None, "error": self.whole.error and WITHHELD})
+        hidden = {"owner": None, "seed": None, "error": self.whole.error and WITHHELD}
+        return self.whole.model_copy(update=hidden)
 
 
 def create(

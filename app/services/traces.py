@@ -8,9 +8,10 @@ from app.engine.readiness import ENGINE
 from app.engine.role import COLUMN, ROW
 from app.engine.structs import Floats
 from app.engine.trace import trace
-from app.errors import ConflictError, InvalidError
+from app.errors import ConflictError, ForbiddenError, InvalidError
 from app.schemas.insight import LearnerTrace, Trace
 from app.services import matches
+from app.services.withheld import WithheldResults
 from app.storage.engines import engine_that_played
 from app.storage.results import Results
 
@@ -29,6 +30,8 @@ def of(
     spacing: Spacing = "linear",
 ) -> Trace:
     """Of the first `turns` turns. What is left out is as much as the limits allow."""
+    if isinstance(results, WithheldResults):
+        raise ForbiddenError("the tournament is not public, so only its owner sees its traces")
     layout, match = results.layout, matches.get(results, match_id)
     row, column, repetition = matches.seats_of(layout, match_id)
     benches = layout.bench(row, ROW), layout.bench(column, COLUMN)

@@ -1,6 +1,7 @@
 """A private tournament's results, for one who has only its id: the scores and the moves.
 
-The secrets are taken out before any report is made, so that no report can let one slip.
+Names of experts and causes of failure are taken out before any report is made. `schedule` still
+holds the definitions, so a report that reads it has to withhold what follows from them.
 """
 
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from app.analysis.hindsight import Hindsight
 from app.engine.layout import Bench, Layout
 from app.engine.results import Scores
 from app.services.tournaments import WITHHELD
@@ -24,6 +26,12 @@ def _numbered(bench: Bench) -> Bench:
 
 def _without_causes(scores: Scores) -> Scores:
     return replace(scores, faults=[fault.model_copy(update=_NO_CAUSE) for fault in scores.faults])
+
+
+def without_bounds(hindsight: Hindsight) -> Hindsight:
+    """A bound is a formula in the learner's settings, which could be solved for them."""
+    bounds = (name for name in Hindsight.model_fields if name.endswith("_bound"))
+    return hindsight.model_copy(update=dict.fromkeys(bounds))
 
 
 class WithheldResults(Results):

@@ -10,6 +10,7 @@ from fastapi import APIRouter, Response
 from app.api.definitions import Owner
 from app.api.dependencies import Db, PathText
 from app.api.paging import Start
+from app.engine.games.matrix import Matrix
 from app.engine.games.shortest_path import ShortestPath
 from app.engine.kinds import KINDS
 from app.engine.role import SEATS, Role
@@ -93,7 +94,8 @@ async def diagram_part(
                     shown = {"game": game_name, "cause": str(refusal)} | shown
                 else:
                     seat = None if roles[0] is roles[-1] else SEATS[role.side]
-                    drawn = {"svg": svg, "is_cut_short": is_cut_short}
+                    matrix = role.game if isinstance(role.game, Matrix) else None
+                    drawn = {"svg": svg, "is_cut_short": is_cut_short, "matrix": matrix}
                     return shown | drawn | {"game": game_name, "seat": seat}
         return shown
 

@@ -57,7 +57,7 @@ def match_page(visit: Visiting, stored: Finished, match_id: int, start: Start = 
             history, layout.actions, [each.names if each else [] for each in benches]
         ),
         sheet=_turns(history),
-        has_trace=any(history.experts),
+        has_trace=any(history.experts) and record.is_open_to(visit.viewer),
         has_paths=tournament.game_kind == "shortest_path" and record.is_open_to(visit.viewer),
     )
 

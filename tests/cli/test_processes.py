@@ -122,6 +122,9 @@ def test_the_demo_finds_a_port_and_its_server_never_outlives_it(start, tmp_path)
         re.search(r"(http://\S+)/docs", said)[1], key=key_behind_the_link(said), retries=0
     ) as client:
         assert [each["status"] for each in client.tournaments()] == ["finished"]
+        with Client(client.url, key="") as visitor:
+            (example,) = visitor.tournaments()
+            assert visitor.tournament(example["id"]).manifest()["seed"] == 1
         demo.kill()
         eventually(lambda: not client.is_alive())
 

@@ -29,6 +29,7 @@ def tour_definitions(client):
         assert shelf.add(ODD, definition, "again", new_version=True)["version"] == 2
         assert shelf.get(ODD, version=1)["description"] == ""
         assert [found["name"] for found in shelf.search(ODD)] == [ODD]
+        assert shelf.publish(ODD)["public"]
         shelf.delete(ODD)
     assert client.imports.nfg(client.games.nfg("prisoners-dilemma").encode())["game"] == matrix
     costs = client.imports.csv(b"a;b\n0,5;1\n", name="day", header=True, labels=[0])["opponent"]
@@ -61,6 +62,7 @@ def tour_tournaments(client):
     assert played.fixation(population=4)["neutral"] == 0.25
     assert b"".join(played.export("standings.csv")).count(b"\n") == 4
     assert b"tit-for-tat" in b"".join(played.export("matches.csv"))
+    assert played.publish()["public"]
     played.delete()
 
     endless = client.queue(["random", "hedge"], **ENDLESS)

@@ -37,6 +37,9 @@ def test_a_batch_that_always_fails_fails_only_its_tournament(tmp_path):
         path = api.queue(["random"], seed=13)
         assert api.play(["random"])
         tournament = eventually(lambda: ended(api, path))
+        for address in (path, f"{path}/events", path.removeprefix("/v1")):
+            assert "only to the tournament" in server.api(None).get(address).text
+            assert "unlucky" not in server.api(None).get(address).text
     assert tournament["status"] == "failed"
     assert "ArithmeticError: unlucky" in tournament["error"]
 
