@@ -8,7 +8,7 @@ from tests.servers import ADMIN_KEY
 
 ROLES = ("keyless", "stranger", "classmate", "owner", "other organiser", "organiser", "admin")
 STAFF = {"organiser", "admin"}
-SEED, LIVE_SEED, PAYOFF = 7_314_159_265, 8_271_828_182, 161_803
+SEED, LIVE_SEED, PAYOFF = 7_314_159_265, 8_271_828_182, 16_180_339_887
 # No trial plays this, so a program that fails against it is accepted.
 PROVOKING = {"kind": "cycle", "play": list("DDCDCCCDDDDCDCCDCCCCDDCD")}
 
@@ -77,14 +77,16 @@ class Classroom:
         for role in ("stranger", "other organiser", "organiser"):
             body = {"name": role, "role": "entrant" if role == "stranger" else "organiser"}
             self.keys[role] = self.call("admin", "POST", "/v1/keys", body)["key"]
-        names = "name,id,email\nOlga Ownersson,90210417,olga@example.edu\n"
-        names += "Carl Classmatov,90210418,carl@example.edu\nSpare,90210419,spare@example.edu\n"
+        names = "name,id,email\nOlga Ownersson,90210417357,olga@example.edu\n"
+        names += (
+            "Carl Classmatov,90210417358,carl@example.edu\nSpare,90210417359,spare@example.edu\n"
+        )
         made = self.call("organiser", "POST", "/v1/classes/c/keys", {"names": names})["keys"]
         self.keys |= {"owner": made[0]["key"], "classmate": made[1]["key"]}
         self.owner_id, self.spare_key_id = made[0]["id"], made[2]["id"]
         self._plant(STAFF | {"owner"}, "Ownersson")
         self._plant(STAFF | {"classmate"}, "Classmatov")
-        self._plant(STAFF, "90210417", "90210418", "olga@example.edu", "carl@example.edu")
+        self._plant(STAFF, "90210417357", "90210417358", "olga@example.edu", "carl@example.edu")
 
     def _store(self):
         self.game, self.graph = f"game-{self.tag}", f"graph-{self.tag}"
@@ -105,7 +107,13 @@ class Classroom:
             body = {"name": name, "definition": definition, "description": "own-description"}
             self.call("owner", "POST", f"/v1/{plural}", body)
         parts = ("description", "state", "expert", "node", "source", "print", "error")
-        self._plant({"owner", "admin"}, self.unasked, PAYOFF, *(f"own-{part}" for part in parts))
+        self._plant(
+            {"owner", "admin"},
+            self.unasked,
+            PAYOFF,
+            f"{PAYOFF:,}",
+            *(f"own-{part}" for part in parts),
+        )
 
     def _play(self):
         def play(game, players, **settings):

@@ -3,7 +3,6 @@
 import re
 from itertools import product
 
-import pytest
 from fastapi.routing import iter_route_contexts
 
 from app.server import create_app
@@ -297,4 +296,4 @@ def test_no_route_shows_a_secret_until_it_is_revealed(api):
     assert leaks("learner") == {"/entries/{id}", "/matches/{match_id}/history"}
     assert leaks("organiser") == everything | {"/grades.csv"}
     contest.change(revealed=True)
-    assert leaks(None) == everything | {"/events"}
+    assert leaks(None) == everything - {"/entries"} | {"/events"}

@@ -45,6 +45,14 @@ def test_players_come_from_names_and_from_files_saved_on_windows(arena):
     assert ran.err == ""
 
 
+def test_other_encodings_are_read_and_a_guess_is_noted(arena):
+    latin = '{"name": "Zoé", "definition": {"kind": "constant", "play": "C"}}'
+    players = file("wide.py", COPIER, "utf-16"), file("latin.json", latin, "cp1252")
+    ran = arena("run", *players, "--json")
+    assert scores(ran) == {"wide": 3, "Zoé": 3}
+    assert "latin.json: Read the file as Windows-1252" in ran.err
+
+
 def test_a_manifest_plays_again_and_options_override_it(arena):
     first = arena("run", "random", "sea", "--noise", 0.1, "--turns", 30, "--json")
     arena("export", "manifest", "-o", "again.json")
@@ -112,10 +120,8 @@ def test_a_name_stays_text(arena, name):
     ("name", "content", "cause"),
     [
         ("gone.py", None, "No such file"),
-        ("wide.py", COPIER.encode("utf-16"), "line 1: this is not UTF-8"),
         ("comma.json", b'{\r\n"kind": "cycle",\r\n oops}', "line 3, column 2"),
         ("empty.json", b"", "line 1, column 1"),
-        ("latin.json", b'{"name": "\xe9"}', "save the file as UTF-8"),
         ("list.json", b"[]", "a JSON object"),
         ("deep.json", b"[" * 100_000, "cannot be read"),
         ("other.json", b"{}", 'has a "kind"'),
@@ -169,8 +175,8 @@ def test_definitions_and_analyses(arena):
 
 
 def test_what_is_imported_can_be_played(arena):
+    assert "costs.csv: line 2" in arena("import", "csv", file("costs.csv", "a,b\n1\n"), code=1).err
     table = file("costs.csv", "a\tb\n1\t0,25\n1\t0,75\n", "utf-16")
-    assert "costs.csv: line 1" in arena("import", "csv", table, code=1).err
     arena("import", "csv", table, "--encoding", "utf-16", "--delimiter", "tab", "-o", "costs.json")
     bus = file("b.json", {"kind": "constant", "play": "b"})
     against = ("--game", "costs.json", "--opponent", "costs.json")
@@ -190,7 +196,7 @@ def test_keys(arena):
     arena(*enrol, "missing/keys.csv", code=1)
     arena(*enrol, "keys.csv")
     arena(*enrol, "keys.csv", code=1)
-    assert Path("keys.csv").read_text().count("arena_") == 2
+    assert Path("keys.csv").read_text("utf-8").count(",arena_") == 2
     assert stat.S_IMODE(Path("keys.csv").stat().st_mode) == 0o600
     assert "Alan" in arena("keys", "list", "--class", "cli").out
     arena("keys", "revoke", made["id"])
@@ -212,9 +218,10 @@ def test_a_contest_from_start_to_end(arena):
         assert part in refusal
     late = file("late.py", CRASHER.replace("< 3", "< 40"))
     assert "On turn 40, at late.py:3" in arena("practise", name, late, *student, code=6).out
-    assert "On turn 40, at late.py:3" in arena("submit", name, late, *student, code=6).out
+    assert "On turn 40, at late.py:3" in arena("submit", name, late, *student, code=1).err
     assert "Score 3.0000" in arena("practise", name, file("good.py", COPIER), "--moves").out
-    assert "Ada, ranks 1 with a score of 3.0000" in arena("submit", name, "good.py", *student).out
+    submitted = arena("submit", name, "good.py", "--name", "Ada", *student).out
+    assert "Ada, ranks 1 with a score of 3.0000" in submitted
 
     entry = arena("contests", "entries", name, "--mine", *student, "--json").json[-1]["id"]
     assert "def strategy" in arena("contests", "entry", name, entry, *student).out

@@ -38,7 +38,8 @@ def restore_with_two_students(database_url, folder):
     schema = "public" if database_url else "main"
     for key in "ab":
         values = key, key, "entrant", digest(key), "admin", "2027-01-01 00:00:00.000000"
-        script += f"\nINSERT INTO {schema}.keys (id, name, role, digest, issuer_id, created_at) VALUES {values};"
+        columns = "id, name, role, digest, issuer_id, created_at"
+        script += f"\nINSERT INTO {schema}.keys ({columns}) VALUES {values};"
     for day, (owner, name, definition) in enumerate(STORED, start=1):
         time, text = f"2027-01-0{day} 00:00:00.000000", json.dumps(definition)
         values = "strategy", name, 1, fold(name), owner, definition["kind"], "", time, text
