@@ -215,8 +215,8 @@ def filled(value, **names):
     return value.format(**names) if isinstance(value, str) else value
 
 
-def test_each_role_gets_its_status_and_no_other_persons_secret(server):
-    with server.api(None) as anyone:
+def test_each_role_gets_its_status_and_no_other_persons_secret(sqlite_server):
+    with sqlite_server.api(None) as anyone:
         room = Classroom(anyone)
         wrong, leaks, read = {}, set(), set()
         for route, (statuses, *request) in EXPECTED.items():

@@ -233,7 +233,8 @@ def test_a_contest_from_start_to_end(arena):
     assert "--yes" in arena("contests", "close", name, code=2).err
     final = arena("contests", "close", name, "--yes").out
     assert f"{name} (final)" in final
-    assert arena("leaderboard", name, "--watch").out == arena("leaderboard", name).out == final
+    assert arena("leaderboard", name).out == final
+    assert arena("leaderboard", name, "--watch").out == arena("leaderboard", name, "--key", "").out
     assert arena("contests", "reveal", name, "--json").json["revealed"]
     assert "Ada" in arena("contests", "grades", name, "--json").json[0].values()
     assert name in arena("contests", "list").out
