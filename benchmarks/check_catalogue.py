@@ -18,9 +18,9 @@ import numpy as np
 
 from app.catalogue import strategies as catalogue
 from app.catalogue.games import GAMES
-from app.engine.randomness import key_of
-from app.engine.seat import Seat
-from app.engine.structs import layout, pack
+from app.engine.kernels.randomness import key_of
+from app.engine.kernels.state import Seat
+from app.engine.kernels.structs import layout, pack
 
 GAME = GAMES["prisoners-dilemma"].definition
 STEP = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 2, *[ctypes.c_int64] * 3)

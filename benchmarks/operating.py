@@ -4,9 +4,9 @@ import time
 from collections import deque
 from unittest import mock
 
-from app.engine.loop import advance
-from app.engine.play import Play
-from app.engine.tiling import tiles
+from app.engine.planning.tiling import tiles
+from app.engine.playing.loop import advance
+from app.engine.playing.play import Play
 from benchmarks.bench import cpu_seconds, duration, peak_megabytes, seconds, show
 from benchmarks.shapes import CLASSICS
 from tests.playing import schedule_of
@@ -18,7 +18,9 @@ def kernel_seconds(players, **conditions):
     """The same play in this process, with a stopwatch on the match loop alone."""
     schedule, taken = schedule_of(players, **conditions), []
     advance.load()
-    with mock.patch("app.engine.play.advance", lambda run: taken.append(seconds(advance, 1, run))):
+    with mock.patch(
+        "app.engine.playing.play.advance", lambda run: taken.append(seconds(advance, 1, run))
+    ):
         for tile in tiles(schedule):
             deque(Play(schedule, tile).chunks(), maxlen=0)
     return sum(taken)

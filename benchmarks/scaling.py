@@ -13,7 +13,7 @@ HEADER = ("What", "Figure")
 DATABASES = ("postgres",)
 ON_ONE_CORE = "import os, sys; os.sched_setaffinity(0, [{}]); os.execv(sys.argv[1], sys.argv[1:])"
 # A tile for each pairing, with next to nothing to play, leaves only the queue's own work.
-TINY_TILES = "import app.engine.tiling as t; t.LEAST_SECONDS = t.MOST_SECONDS = 1e-9"
+TINY_TILES = "import app.engine.planning.tiling as t; t.LEAST_SECONDS = t.MOST_SECONDS = 1e-9"
 
 
 def run(bench):

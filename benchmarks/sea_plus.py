@@ -21,11 +21,11 @@ import numpy as np
 from app.catalogue.games import GAMES
 from app.catalogue.strategies import strategies
 from app.engine.games.matrix import Matrix
-from app.engine.play import Play
-from app.engine.schedule import Schedule
-from app.engine.setup import Setup
-from app.engine.structs import Floats
-from app.engine.tiling import tiles
+from app.engine.kernels.structs import Floats
+from app.engine.planning.schedule import Schedule
+from app.engine.planning.setup import Setup
+from app.engine.planning.tiling import tiles
+from app.engine.playing.play import Play
 
 Definition = dict[str, Any]
 

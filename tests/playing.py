@@ -6,18 +6,18 @@ from functools import cached_property
 import numpy as np
 from pydantic import TypeAdapter
 
-from app.analysis.history import cut
 from app.catalogue import strategies as catalogue
 from app.catalogue.games import GAMES
-from app.engine.kinds import Named
-from app.engine.ledger import CostEntry, LearnerEntry
-from app.engine.named import Reference
-from app.engine.play import Play
-from app.engine.resolve import Resolver
-from app.engine.schedule import Schedule
-from app.engine.setup import Setup
-from app.engine.tiling import Tile
-from app.engine.trace import trace
+from app.engine.definitions.named import Reference
+from app.engine.planning.kinds import Named
+from app.engine.planning.resolve import Resolver
+from app.engine.planning.schedule import Schedule
+from app.engine.planning.setup import Setup
+from app.engine.planning.tiling import Tile
+from app.engine.playing.ledger import CostEntry, LearnerEntry
+from app.engine.playing.play import Play
+from app.engine.playing.trace import trace
+from app.engine.results.history import cut
 
 
 def named(name, kind, **fields):

@@ -5,7 +5,7 @@ from pydantic import TypeAdapter
 
 from app.catalogue.games import GAMES
 from app.engine.games.matrix import Matrix
-from app.engine.kinds import Definition
+from app.engine.planning.kinds import Definition
 from tests.playing import Duel
 
 _DEFINITION = TypeAdapter(Definition)

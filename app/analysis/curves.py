@@ -5,10 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from app.analysis.history import cut
-from app.engine.layout import Layout
-from app.engine.results import Chunk
-from app.engine.structs import Floats, Ints
+from app.engine.kernels.structs import Floats, Ints
+from app.engine.results.history import cut
+from app.engine.results.layout import Layout
+from app.engine.results.scores import Chunk
 
 Spacing = Literal["linear", "log"]
 LEVELS = (0, 0.05, 0.25, 0.5, 0.75, 0.95, 1)

@@ -3,11 +3,11 @@
 from pydantic import BaseModel, ConfigDict
 
 from app.engine.games.cost_game import cost_game
+from app.engine.games.view import ROW
 from app.engine.learners.leader import Leader
 from app.engine.learners.learner import Learner
-from app.engine.ledger import CostEntry
-from app.engine.role import ROW
-from app.engine.schedule import Schedule
+from app.engine.planning.schedule import Schedule
+from app.engine.playing.ledger import CostEntry
 
 
 class Hindsight(BaseModel):

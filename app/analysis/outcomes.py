@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from app.analysis.tape import ReadChunks, chunks_holding
-from app.engine.layout import Layout
-from app.engine.results import Chunk, Recordings, Scores
-from app.engine.role import SEATS
-from app.engine.structs import Ints
+from app.engine.games.view import SEATS
+from app.engine.kernels.structs import Ints
+from app.engine.results.layout import Layout
+from app.engine.results.scores import Chunk, Recordings, Scores
+from app.engine.results.tape import ReadChunks, chunks_holding
 
 MOST_CELLS = 64**3
 

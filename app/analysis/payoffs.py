@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from app.engine.layout import Layout
-from app.engine.results import Scores
-from app.engine.structs import Floats
+from app.engine.kernels.structs import Floats
+from app.engine.results.layout import Layout
+from app.engine.results.scores import Scores
 
 
 def mean_payoffs(layout: Layout, all_scores: Iterable[Scores]) -> Floats:

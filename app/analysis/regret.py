@@ -10,8 +10,8 @@ from app.analysis.intervals import Interval, margin, margins
 from app.analysis.standings import TIE
 from app.engine.games.cost_game import CostGame
 from app.engine.games.linear import Linear
-from app.engine.ledger import CostEntry, Gap, LearnerEntry
-from app.engine.structs import Floats, Ints
+from app.engine.kernels.structs import Floats, Ints
+from app.engine.playing.ledger import CostEntry, Gap, LearnerEntry
 
 
 class ExpertRecord(BaseModel):

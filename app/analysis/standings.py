@@ -9,9 +9,9 @@ from pydantic import BaseModel
 
 from app.analysis import intervals
 from app.analysis.failures import culprits
-from app.engine.layout import Layout
-from app.engine.results import Fault, MatchFault, Scores
-from app.engine.structs import Floats, Ints
+from app.engine.kernels.structs import Floats, Ints
+from app.engine.results.layout import Layout
+from app.engine.results.scores import Fault, MatchFault, Scores
 
 QUANTILES = (0, 0.25, 0.5, 0.75, 1)
 # Far above the rounding in a score, and far below what one turn in a tournament can add.

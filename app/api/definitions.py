@@ -9,8 +9,8 @@ from app.api.dependencies import Db, PathText, Reader, Writer
 from app.api.paging import Window
 from app.schemas.common import STORABLE, Page, Publication
 from app.schemas.definitions import Stored
-from app.services import definitions, storing
-from app.services.built_ins import Collection
+from app.services.definitions import finding, storing
+from app.services.definitions.built_ins import Collection
 
 Version = Annotated[int | None, Query(ge=1, lt=2**31)]
 Owner = Annotated[
@@ -30,14 +30,14 @@ def router_for(collection: Collection, plural: str) -> APIRouter:
         q: Annotated[str, Query(max_length=200, description="Text to look for."), STORABLE] = "",
     ) -> Page[Stored]:
         """Your own and the public ones by name, and then the built-in ones."""
-        return window.page(definitions.search(database, viewer, collection, q, *window.bounds))
+        return window.page(finding.search(database, viewer, collection, q, *window.bounds))
 
     @router.get("/{name}", name=f"read_{collection}")
     def read(
         database: Db, viewer: Reader, name: PathText, version: Version = None, owner: Owner = None
     ) -> Stored:
         """The latest version, unless another is asked for."""
-        return definitions.get(database, viewer, collection, name, version, owner)
+        return finding.get(database, viewer, collection, name, version, owner)
 
     @router.patch("/{name}", name=f"publish_{collection}")
     def publish(

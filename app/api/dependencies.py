@@ -9,8 +9,9 @@ from fastapi.security import HTTPBearer
 from app.api import rates
 from app.errors import UnauthorizedError
 from app.schemas.common import STORABLE
-from app.services import passes, results
-from app.services.access import Caller, identify
+from app.services import results
+from app.services.people import cookies
+from app.services.people.access import Caller, identify
 from app.storage.database import Database
 from app.storage.results import Results
 
@@ -30,8 +31,8 @@ async def caller_now(request: Request) -> Caller | None:
     database, admin_key = request.app.state.database, request.app.state.admin_key
     if credentials := await _bearer(request):
         return await run_in_threadpool(identify, database, admin_key, credentials.credentials)
-    if request.method == "GET" and (shown := request.cookies.get(passes.COOKIE)):
-        return await run_in_threadpool(passes.holder, database, admin_key, shown)
+    if request.method == "GET" and (shown := request.cookies.get(cookies.COOKIE)):
+        return await run_in_threadpool(cookies.holder, database, admin_key, shown)
     return None
 
 

@@ -6,7 +6,8 @@ from fastapi.responses import PlainTextResponse, StreamingResponse
 from app.api.definitions import Owner, Version
 from app.api.dependencies import Db, Finished, PathText, Reader
 from app.api.slow_work import FILES
-from app.services import definitions, exports, files
+from app.services import exports
+from app.services.definitions import files, finding
 
 router = APIRouter(tags=["exports"])
 
@@ -55,5 +56,5 @@ def export_nfg(
     database: Db, viewer: Reader, name: PathText, version: Version = None, owner: Owner = None
 ) -> Response:
     """A matrix game, for Gambit."""
-    text = files.to_nfg(definitions.get(database, viewer, "game", name, version, owner))
+    text = files.to_nfg(finding.get(database, viewer, "game", name, version, owner))
     return PlainTextResponse(text, headers=_saved_as(f"{name}.nfg"))

@@ -10,7 +10,7 @@ from app.schemas.imports import (
     ImportedNetwork,
     ImportedStrategy,
 )
-from app.services import files
+from app.services.definitions import files
 
 router = APIRouter(prefix="/imports", tags=["imports"])
 

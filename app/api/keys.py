@@ -6,7 +6,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from app.api.dependencies import Db, PathText, Writer
 from app.api.paging import Window
-from app.engine.fields import Name
+from app.fields import Name
 from app.formats.spreadsheet import Cell, csv_lines
 from app.schemas.common import Page, StoredName
 from app.schemas.keys import (
@@ -18,7 +18,7 @@ from app.schemas.keys import (
     Key,
     NewKey,
 )
-from app.services import keys
+from app.services.people import keys
 
 router = APIRouter(tags=["keys"])
 

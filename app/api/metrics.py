@@ -9,7 +9,7 @@ from prometheus_client.registry import Collector
 from app.api.dependencies import Db, reader
 from app.api.observing import LATENCY
 from app.api.problems import RESPONSES
-from app.services import load
+from app.services.jobs import load
 
 router = APIRouter(tags=["health"], dependencies=[Depends(reader)], responses=RESPONSES)
 

@@ -10,7 +10,7 @@ from limits.strategies import FixedWindowRateLimiter
 
 from app import limits
 from app.api.guards import address_of
-from app.services.access import Caller
+from app.services.people.access import Caller
 
 _limiter = FixedWindowRateLimiter(MemoryStorage())
 

@@ -3,7 +3,7 @@ from fastapi import Request, Response
 from app.api.definitions import Owner, created, router_for
 from app.api.dependencies import Db, PathText, Writer
 from app.schemas.definitions import NewStrategy, Stored, StrategyVersion
-from app.services import storing
+from app.services.definitions import storing
 
 router = router_for("strategy", "strategies")
 

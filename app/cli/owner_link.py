@@ -6,7 +6,7 @@ import time
 from typing import NamedTuple
 from urllib.parse import quote
 
-from app.services import tickets
+from app.services.people import tickets
 
 
 class Link(NamedTuple):

@@ -69,7 +69,7 @@ def _announced(url: str) -> Iterator[None]:
 
 
 def _compiling_notice(settings: "Settings") -> list[str]:
-    from app.engine.compiler import CACHE_FOLDER
+    from app.engine.kernels.compiler import CACHE_FOLDER
 
     must_wait = settings.workers and not (CACHE_FOLDER / "filled").exists()
     return ["Compiling the engine, which only the first start has to do."] if must_wait else []
@@ -155,6 +155,6 @@ def worker(
 @commands.command()
 def prepare() -> None:
     with exits.reporting():
-        from app.engine.readiness import warm_up
+        from app.engine.playing.readiness import warm_up
 
         warm_up()

@@ -4,9 +4,9 @@ from typing import Any
 
 from pydantic import ConfigDict
 
-from app.engine.fields import Model, Probability, Turns
-from app.engine.kinds import Named
-from app.engine.named import Reference
+from app.engine.definitions.named import Reference
+from app.engine.planning.kinds import Named
+from app.fields import Model, Probability, Turns
 from app.schemas.common import Answer, GameReference
 
 __all__ = ["BestResponse", "BestResponseQuestion", "LongRun", "LongRunQuestion", "Named"]

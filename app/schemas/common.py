@@ -4,9 +4,9 @@ from typing import Annotated, Generic, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Tag
 
-from app.engine.fields import Model, Name, text_or
 from app.engine.games import GameDefinition
 from app.engine.games.game import Game
+from app.fields import Model, Name, text_or
 
 T = TypeVar("T")
 

@@ -7,11 +7,11 @@ from pydantic import AfterValidator, AwareDatetime, ConfigDict, Field
 
 from app import limits
 from app.analysis.standings import Standing
-from app.engine.fields import WHOLE, ActionName, Model, Name, Positive
-from app.engine.kinds import KINDS, Definition
-from app.engine.named import Reference
-from app.engine.results import Fault
-from app.engine.setup import Conditions, Seed
+from app.engine.definitions.named import Reference
+from app.engine.planning.kinds import KINDS, Definition
+from app.engine.planning.setup import Conditions, Seed
+from app.engine.results.scores import Fault
+from app.fields import WHOLE, ActionName, Model, Name, Positive
 from app.schemas.common import Answer, Description, GameReference, Page, StoredName
 from app.schemas.keys import ShownName
 from app.schemas.results import History

@@ -5,9 +5,9 @@ from typing import Any
 
 from pydantic import ConfigDict, Field
 
-from app.engine.fields import Model
 from app.engine.games import GameDefinition
-from app.engine.kinds import Definition
+from app.engine.planning.kinds import Definition
+from app.fields import Model
 from app.schemas.common import Answer, Description, GameReference, StoredName
 
 

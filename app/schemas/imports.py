@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from app.engine.fields import Model, Name
+from app.fields import Model, Name
 from app.formats.csv_cells import DecimalMark
 from app.formats.csv_table import Delimiter
 from app.formats.decoding import Encoding

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, ConfigDict, Field
 
 from app import limits
-from app.engine.fields import Model, Name
+from app.fields import Model, Name
 from app.schemas.common import Answer
 
 Role = Literal["admin", "organiser", "entrant"]

@@ -6,7 +6,7 @@ from pydantic_core import to_json
 
 from app.analysis.hindsight import Hindsight
 from app.analysis.regret import DecisionRegret, Regrets
-from app.engine.results import Fault
+from app.engine.results.scores import Fault
 from app.schemas.common import Answer
 
 

@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field
 
 from app import limits
-from app.engine.fields import Name
-from app.engine.kinds import Named
-from app.engine.named import Reference
-from app.engine.setup import Conditions, NamePair, Seed
+from app.engine.definitions.named import Reference
+from app.engine.planning.kinds import Named
+from app.engine.planning.setup import Conditions, NamePair, Seed
+from app.fields import Name
 from app.schemas.common import Answer, GameReference
 
 Status = Literal["queued", "running", "finished", "failed", "cancelled"]

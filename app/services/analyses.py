@@ -1,10 +1,10 @@
 """Exact answers about automata. Nothing is played or stored."""
 
-from app.analysis import best_response as induction
-from app.analysis import chains
+from app.analysis.exact import best_response as induction
+from app.analysis.exact import chains
 from app.engine.games.matrix import Matrix
-from app.engine.kinds import KINDS, Named
-from app.engine.role import Role
+from app.engine.games.view import Role
+from app.engine.planning.kinds import KINDS, Named
 from app.engine.strategies.machine import Machine
 from app.engine.strategies.tabular import Tabular
 from app.errors import InvalidError, at
@@ -15,8 +15,8 @@ from app.schemas.analyses import (
     LongRunQuestion,
     Question,
 )
-from app.services import references
-from app.services.access import Caller
+from app.services.definitions import references
+from app.services.people.access import Caller
 from app.storage.database import Database
 
 

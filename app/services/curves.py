@@ -5,9 +5,9 @@ from itertools import product
 import numpy as np
 
 from app.analysis.curves import LEVELS, Spacing, histogram, running_means, spaced
-from app.engine.layout import Layout
-from app.engine.role import SEATS
-from app.engine.structs import Floats, Ints
+from app.engine.games.view import SEATS
+from app.engine.kernels.structs import Floats, Ints
+from app.engine.results.layout import Layout
 from app.errors import ConflictError, NotFoundError
 from app.schemas.insight import Curves, FinalScores, Histogram, Seat
 from app.services.pairings import Meeting

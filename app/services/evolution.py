@@ -4,9 +4,9 @@ import numpy as np
 
 from app import limits
 from app.analysis import evolution
-from app.engine.fields import repeated
-from app.engine.structs import Floats
+from app.engine.kernels.structs import Floats
 from app.errors import ConflictError, InvalidError
+from app.fields import repeated
 from app.schemas.insight import Fixation, Replicator
 from app.services.results import numbers_of, payoffs, standings
 from app.storage.results import Results

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from app.analysis.match_rows import HEADER, MatchRows
-from app.analysis.transcripts import Transcriber
+from app.formats.exports.match_rows import HEADER, MatchRows
+from app.formats.exports.transcripts import Transcriber
 from app.formats.spreadsheet import Cell, csv_lines
 from app.schemas.tournaments import NewTournament
 from app.services import tournaments
-from app.services.access import Caller
+from app.services.people.access import Caller
 from app.services.results import standings
 from app.storage import documents
 from app.storage.database import Database

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from app.analysis.failures import culprits
 from app.analysis.outcomes import MOST_CELLS, OutcomeTally, Shape
-from app.engine.layout import Layout
-from app.engine.role import ROW, SEATS
-from app.engine.structs import Ints
+from app.engine.games.view import ROW, SEATS
+from app.engine.kernels.structs import Ints
+from app.engine.results.layout import Layout
 from app.errors import ConflictError
 from app.schemas.insight import Outcomes
 from app.services.results import numbers_of

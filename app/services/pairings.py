@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.analysis.regret import Played
-from app.engine.structs import Floats
+from app.engine.kernels.structs import Floats
 from app.storage.results import Results
 
 

@@ -8,11 +8,11 @@ from pydantic_core import to_json
 from app.analysis.standings import Standing
 from app.catalogue import strategies as catalogue
 from app.catalogue.names import fold, suggestion
-from app.engine.layout import Layout
-from app.engine.structs import Floats
+from app.engine.kernels.structs import Floats
+from app.engine.results.layout import Layout
 from app.errors import ConflictError, NotFoundError
 from app.services import tournaments
-from app.services.access import Caller
+from app.services.people.access import Caller
 from app.services.withheld import WithheldResults
 from app.storage.database import Database
 from app.storage.results import Results

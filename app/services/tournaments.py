@@ -8,12 +8,12 @@ from pydantic_core import from_json
 from sqlalchemy import Connection, Row, delete, func, select, update
 
 from app import limits
-from app.engine.setup import Setup
+from app.engine.planning.setup import Setup
 from app.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError, TooManyError, at
 from app.schemas.tournaments import NewTournament, Progress, Status, Tournament
-from app.services import references
-from app.services.access import Caller, controls, digest, listed_for
-from app.services.queueing import Plan, end, enqueue, plan
+from app.services.definitions import references
+from app.services.jobs.queueing import Plan, end, enqueue, plan
+from app.services.people.access import Caller, controls, digest, listed_for
 from app.storage import queue
 from app.storage.database import Database
 from app.storage.tables import batches, keys, tournaments

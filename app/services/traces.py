@@ -3,11 +3,11 @@
 import numpy as np
 
 from app.analysis.curves import Spacing, spaced
-from app.engine.layout import Bench
-from app.engine.readiness import ENGINE
-from app.engine.role import COLUMN, ROW
-from app.engine.structs import Floats
-from app.engine.trace import trace
+from app.engine.games.view import COLUMN, ROW
+from app.engine.kernels.structs import Floats
+from app.engine.playing.readiness import ENGINE
+from app.engine.playing.trace import trace
+from app.engine.results.layout import Bench
 from app.errors import ConflictError, ForbiddenError, InvalidError
 from app.schemas.insight import LearnerTrace, Trace
 from app.services import matches

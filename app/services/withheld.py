@@ -10,8 +10,8 @@ from functools import cached_property
 from typing import Any
 
 from app.analysis.hindsight import Hindsight
-from app.engine.layout import Bench, Layout
-from app.engine.results import Scores
+from app.engine.results.layout import Bench, Layout
+from app.engine.results.scores import Scores
 from app.services.tournaments import WITHHELD
 from app.storage import documents
 from app.storage.results import Results

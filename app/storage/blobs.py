@@ -12,8 +12,8 @@ import zstandard
 from numpy.typing import NDArray
 from pydantic_core import from_json, to_json
 
-from app.engine.ledger import widened
-from app.engine.results import Chunk, MatchFault, Scores
+from app.engine.playing.ledger import widened
+from app.engine.results.scores import Chunk, MatchFault, Scores
 
 FORMAT = b"\x02"
 # The same, but that a ledger's entries end before their gaps.

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Select, select
 
-from app.engine.layout import Layout
-from app.engine.results import Chunk, Scores
-from app.engine.schedule import Schedule
-from app.engine.setup import Setup
-from app.engine.structs import Floats, Ints
+from app.engine.kernels.structs import Floats, Ints
+from app.engine.planning.schedule import Schedule
+from app.engine.planning.setup import Setup
+from app.engine.results.layout import Layout
+from app.engine.results.scores import Chunk, Scores
 from app.errors import NotFoundError
 from app.storage import blobs, documents
 from app.storage.database import Database

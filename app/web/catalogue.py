@@ -12,14 +12,14 @@ from app.api.dependencies import Db, PathText
 from app.api.paging import Start
 from app.engine.games.matrix import Matrix
 from app.engine.games.shortest_path import ShortestPath
-from app.engine.kinds import KINDS
-from app.engine.role import SEATS, Role
+from app.engine.games.view import SEATS, Role
+from app.engine.planning.kinds import KINDS
 from app.engine.strategies.automaton import Automaton
 from app.engine.strategies.tabular import Tabular
 from app.errors import ConflictError, InvalidError
 from app.schemas.definitions import Stored
-from app.services import definitions, references
-from app.services.access import Caller
+from app.services.definitions import finding, references
+from app.services.people.access import Caller
 from app.storage.database import Database
 from app.web import diagrams
 from app.web.rendering import ROWS, Search, Sheet, Visiting
@@ -33,7 +33,7 @@ MOST_LISTED, MOST_TRIED, CARDS = 2_000, 30, 48
 def strategies_page(
     visit: Visiting, database: Db, q: Search = "", family: Search = "", start: Start = 0
 ) -> Response:
-    found = definitions.search(database, visit.viewer, "strategy", q, 0, MOST_LISTED)
+    found = finding.search(database, visit.viewer, "strategy", q, 0, MOST_LISTED)
     families = Counter(each.family or "stored" for each in found)
     chosen = [each for each in found if family in ("", each.family or "stored")]
     return visit.page(
@@ -47,7 +47,7 @@ def strategies_page(
 
 @router.get("/strategies/{name}")
 def strategy_page(visit: Visiting, database: Db, name: PathText, owner: Owner = None) -> Response:
-    strategy = definitions.get(database, visit.viewer, "strategy", name, owner_id=owner)
+    strategy = finding.get(database, visit.viewer, "strategy", name, owner_id=owner)
     kind = KINDS[strategy.kind]
     return visit.page(
         "strategy",
@@ -75,11 +75,11 @@ async def diagram_part(
     visit: Visiting, database: Db, name: PathText, owner: Owner = None, game: Search = ""
 ) -> Response:
     def gather() -> dict[str, Any]:
-        stored = definitions.get(database, visit.viewer, "strategy", name, owner_id=owner)
+        stored = finding.get(database, visit.viewer, "strategy", name, owner_id=owner)
         strategy = references.as_named(stored).definition
         if not isinstance(strategy, Tabular):
             raise ConflictError("there is no diagram: its kind has no states")
-        games = definitions.by_name(database, visit.viewer, "game", MOST_LISTED)
+        games = finding.by_name(database, visit.viewer, "game", MOST_LISTED)
         games.sort(key=lambda each: not each.built_in)
         names = [each.name for each in games if each.kind == "matrix"]
         tried = _games_to_try(database, visit.viewer, stored, strategy, names[:MOST_TRIED])
@@ -109,13 +109,13 @@ def kinds_page(visit: Visiting) -> Response:
 
 @router.get("/games")
 def games_page(visit: Visiting, database: Db, q: Search = "", start: Start = 0) -> Response:
-    found = definitions.search(database, visit.viewer, "game", q, start, ROWS + 1)
+    found = finding.search(database, visit.viewer, "game", q, start, ROWS + 1)
     return visit.page("games", sheet=Sheet.fetched(found, start), q=q)
 
 
 @router.get("/games/{name}")
 def game_page(visit: Visiting, database: Db, name: PathText, owner: Owner = None) -> Response:
-    game = definitions.get(database, visit.viewer, "game", name, owner_id=owner)
+    game = finding.get(database, visit.viewer, "game", name, owner_id=owner)
     return visit.page("game", game=game)
 
 

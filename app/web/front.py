@@ -5,12 +5,13 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from app.api.dependencies import Db
-from app.engine.kinds import KINDS
+from app.engine.planning.kinds import KINDS
 from app.errors import InvalidError
 from app.schemas.definitions import Stored
-from app.services import built_ins, definitions, references, tournaments
-from app.services.access import Caller
+from app.services import tournaments
 from app.services.contests import lifecycle
+from app.services.definitions import built_ins, finding, references
+from app.services.people.access import Caller
 from app.storage import documents
 from app.storage.database import Database
 from app.web.rendering import Search, Visiting
@@ -27,7 +28,7 @@ def front_page(visit: Visiting, database: Db) -> Response:
         "front",
         contests=[contest for contest in contests if contest.status != "finished"][:SHOWN],
         tournaments=tournaments.recent(database, visit.viewer, SHOWN),
-        games=definitions.by_name(database, visit.viewer, "game", MOST_CHOICES),
+        games=finding.by_name(database, visit.viewer, "game", MOST_CHOICES),
     )
 
 
@@ -51,9 +52,9 @@ def _fitting(database: Database, viewer: Caller | None, game: Stored) -> set[str
 @router.get("/parts/picker")
 async def picker_part(visit: Visiting, database: Db, game: Search) -> Response:
     def gather() -> dict[str, Any]:
-        found = definitions.get(database, visit.viewer, "game", game)
+        found = finding.get(database, visit.viewer, "game", game)
         fitting = _fitting(database, visit.viewer, found)
-        everyone = definitions.by_name(database, visit.viewer, "strategy", MOST_CHOICES)
+        everyone = finding.by_name(database, visit.viewer, "strategy", MOST_CHOICES)
         choices = [each for each in everyone if not each.built_in or each.name in fitting]
         choices.sort(key=lambda each: (each.family != "classics", each.built_in))
         opponents = [each for each in choices if KINDS[each.kind].reveals_costs]

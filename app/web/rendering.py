@@ -15,7 +15,7 @@ from app.api.dependencies import Reader
 from app.api.slow_work import ANALYSES
 from app.catalogue.names import fold
 from app.schemas.common import STORABLE
-from app.services.access import Caller
+from app.services.people.access import Caller
 from app.web import charts, wording
 
 T = TypeVar("T")

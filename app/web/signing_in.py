@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from app.api import proxies
 from app.api.dependencies import Db, Writer
 from app.errors import UnauthorizedError
-from app.services import passes, tickets
+from app.services.people import cookies, tickets
 from app.web.rendering import Search, Visit
 
 router = APIRouter()
@@ -44,8 +44,8 @@ def _drop_signed_out(request: Request, response: Response) -> None:
 
 @router.get("/sign-in")
 def sign_in_page(request: Request, database: Db, contest: Search = "") -> Response:
-    shown = request.cookies.get(passes.COOKIE)
-    viewer = passes.holder(database, request.app.state.admin_key, shown) if shown else None
+    shown = request.cookies.get(cookies.COOKIE)
+    viewer = cookies.holder(database, request.app.state.admin_key, shown) if shown else None
     return Visit(request, viewer).page("sign_in", problem=None, contest_name=contest)
 
 
@@ -54,8 +54,8 @@ def sign_in(request: Request, response: Response, caller: Writer) -> None:
     # The browser knows that it uses TLS, even if the proxy in front does not say so.
     origin = request.headers.get("origin", "")
     response.set_cookie(
-        passes.COOKIE,
-        passes.issue(request.app.state.admin_key, caller, _bearer(request)),
+        cookies.COOKIE,
+        cookies.issue(request.app.state.admin_key, caller, _bearer(request)),
         COOKIE_SECONDS,
         secure=request.url.scheme == "https" or origin.startswith("https://"),
         httponly=True,
@@ -77,5 +77,5 @@ def trade_ticket(request: Request) -> dict[str, str]:
 
 @router.delete("/session", status_code=204)
 def sign_out(request: Request, response: Response) -> None:
-    response.delete_cookie(passes.COOKIE)
+    response.delete_cookie(cookies.COOKIE)
     _drop_signed_out(request, response)

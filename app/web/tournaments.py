@@ -11,7 +11,7 @@ from app.api.paging import Start
 from app.errors import NotFoundError
 from app.schemas.insight import Seat
 from app.services import matches, results, tournaments
-from app.services.access import controls
+from app.services.people.access import controls
 from app.storage.results import Results
 from app.web.rendering import ROWS, Search, Sheet, Visiting, matching
 

@@ -6,8 +6,8 @@ import threading
 
 from sqlalchemy import select, update
 
-from app.services.batches import AbandonedError, Attempt
-from app.services.queueing import end
+from app.services.jobs.batches import AbandonedError, Attempt
+from app.services.jobs.queueing import end
 from app.storage.database import OUTAGES, Database
 from app.storage.tables import batches
 

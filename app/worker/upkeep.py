@@ -6,7 +6,7 @@ import time
 from dbos import DBOS, WorkflowStatus
 from sqlalchemy import Integer, delete, select, update
 
-from app.engine.readiness import ENGINE
+from app.engine.playing.readiness import ENGINE
 from app.storage import queue
 from app.storage.database import Database, insert_if_new
 from app.storage.tables import batches, tournaments, workers

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, WorkflowSerializationFormat
 
-from app.engine.readiness import warm_up
+from app.engine.playing.readiness import warm_up
 from app.storage import queue
 from app.storage.database import APPLICATION, Database
 from app.worker import attempts

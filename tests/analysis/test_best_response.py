@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from app.analysis import best_response as module
-from app.analysis.best_response import BestResponse, best_response
+from app.analysis.exact import best_response as module
+from app.analysis.exact.best_response import BestResponse, best_response
 from app.errors import InvalidError
 from app.limits import Limit
 from tests.analysis.machines import (

@@ -4,8 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from app.analysis import markov
-from app.analysis.chains import long_run
+from app.analysis.exact import markov
+from app.analysis.exact.chains import long_run
 from app.errors import InvalidError
 from tests.analysis.machines import (
     COIN,

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from app.analysis.failures import culprits
-from app.engine.results import MatchFault
+from app.engine.results.scores import MatchFault
 
 
 def fault(entrant, rival):

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from app.analysis.hindsight import hindsight
-from app.engine.ledger import CostEntry
-from app.engine.play import Play
-from app.engine.tiling import Tile
+from app.engine.planning.tiling import Tile
+from app.engine.playing.ledger import CostEntry
+from app.engine.playing.play import Play
 from tests.cost_games import DIAMOND, LEADERS, LINEAR, experts, label, looked_back, table
 from tests.playing import Duel, named
 

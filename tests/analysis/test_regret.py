@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from app.analysis.regret import Decisions, Played, to_experts
-from app.engine.ledger import CostEntry, LearnerEntry
-from app.engine.results import COSTS
+from app.engine.playing.ledger import CostEntry, LearnerEntry
+from app.engine.results.scores import COSTS
 from app.storage import blobs
 from tests.cost_games import DIAMOND, experts, looked_back
 from tests.playing import Duel

@@ -5,9 +5,9 @@ from contextlib import closing
 
 import numpy as np
 
-from app.engine.play import Play
-from app.engine.randomness import key_of
-from app.engine.tiling import Tile
+from app.engine.kernels.randomness import key_of
+from app.engine.planning.tiling import Tile
+from app.engine.playing.play import Play
 from tests.playing import Duel, named, schedule_of
 
 SEED, MATCHES, PROB_END = 2**52 + 12345, 20, 0.02

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
-from app.engine.kinds import KINDS
-from app.engine.setup import ENGINE_VERSION
+from app.engine.planning.kinds import KINDS
+from app.engine.planning.setup import ENGINE_VERSION
 from app.errors import InvalidError
 from tests.playing import Duel, named
 

@@ -12,13 +12,14 @@ from pathlib import Path
 import numba
 import pytest
 
-from app.engine import play, structs
-from app.engine.blueprint import Blueprint
-from app.engine.compiler import Kernel
-from app.engine.kinds import KINDS
-from app.engine.schedule import Schedule
-from app.engine.side import Side
-from app.engine.tiling import Tile
+from app.engine.definitions.blueprint import Blueprint
+from app.engine.kernels import structs
+from app.engine.kernels.compiler import Kernel
+from app.engine.planning.kinds import KINDS
+from app.engine.planning.schedule import Schedule
+from app.engine.planning.side import Side
+from app.engine.planning.tiling import Tile
+from app.engine.playing import play
 from tests.playing import named, schedule_of
 
 # Only so that a broken test fails, and does not hang.

@@ -7,11 +7,12 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from app.analysis.history import cut
-from app.engine import learners, tiling
-from app.engine.kinds import Named
-from app.engine.play import Play
-from app.engine.tiling import Tile, tiles
+from app.engine import learners
+from app.engine.planning import tiling
+from app.engine.planning.kinds import Named
+from app.engine.planning.tiling import Tile, tiles
+from app.engine.playing.play import Play
+from app.engine.results.history import cut
 from app.errors import InvalidError
 from tests.playing import Duel, named, schedule_of
 

@@ -3,8 +3,8 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from app.engine.play import Play
-from app.engine.tiling import area, tiles
+from app.engine.planning.tiling import area, tiles
+from app.engine.playing.play import Play
 from tests.playing import named, schedule_of
 
 ROSTER = [

@@ -5,7 +5,7 @@ from tests.servers import Process, eventually
 
 SABOTAGE = """
 import os
-from app.engine.play import Play
+from app.engine.playing.play import Play
 
 chunks = Play.chunks
 
@@ -19,9 +19,9 @@ def sabotaged(self, *arguments):
 Play.chunks = sabotaged
 """
 OLDER_ENGINE = """
-import app.engine.setup, app.engine.randomness as randomness
+import app.engine.planning.setup, app.engine.kernels.randomness as randomness
 
-app.engine.setup.ENGINE_VERSION = 0
+app.engine.planning.setup.ENGINE_VERSION = 0
 randomness.key_of = len
 """
 

@@ -5,7 +5,7 @@ import pytest
 from app.errors import ConflictError
 from app.formats.class_list import Student
 from app.schemas.keys import Key
-from app.services.class_matching import match
+from app.services.people.class_matching import match
 from app.storage.tables import now
 
 

@@ -9,7 +9,7 @@ import psycopg
 from alembic import command
 
 from app.catalogue.names import fold
-from app.services.access import digest
+from app.services.people.access import digest
 from app.storage.database import Database
 from app.storage.migrate import alembic_config, migrate
 from tests.contests import constant

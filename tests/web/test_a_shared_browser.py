@@ -5,7 +5,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from app.services import tickets
+from app.services.people import tickets
 from tests.browsing import button, expect_signed_out, sign_in, sign_out
 from tests.contests import Contest, answer
 from tests.servers import ADMIN_KEY

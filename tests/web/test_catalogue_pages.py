@@ -4,7 +4,7 @@ import pytest
 
 from app.catalogue.games import GAMES
 from app.catalogue.strategies import strategies
-from app.engine.kinds import KINDS
+from app.engine.planning.kinds import KINDS
 from app.engine.strategies.automaton import Automaton
 from app.engine.strategies.tabular import Tabular
 from app.web import charts, diagrams, wording

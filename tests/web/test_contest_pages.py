@@ -3,7 +3,7 @@ from contextlib import contextmanager
 import pytest
 
 from app.catalogue.games import GAMES
-from app.engine.kinds import Named
+from app.engine.planning.kinds import Named
 from app.web.submitting import starters
 from tests.contests import BAIT, Contest, answer, bearer, brittle, constant, program
 from tests.listening import Listening

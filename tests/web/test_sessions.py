@@ -8,7 +8,7 @@ from fastapi.testclient import TestClient
 
 from app.api.proxies import Forwarded, is_from_this_machine
 from app.server import _is_behind_proxy
-from app.services import tickets
+from app.services.people import tickets
 from app.settings import Settings
 from app.web.rendering import STATIC
 from tests.servers import ADMIN_KEY

@@ -8,9 +8,10 @@ from sqlalchemy import func, select
 
 from app.schemas.contests import NewContest, NewEntry
 from app.schemas.keys import NewKey
-from app.services import keys, queueing
-from app.services.access import ADMIN, Caller
 from app.services.contests import boards, entries, lifecycle, records, steward, submissions
+from app.services.jobs import queueing
+from app.services.people import keys
+from app.services.people.access import ADMIN, Caller
 from app.storage import contest_tables, tables
 from app.storage.database import Database
 from tests.contests import Contest, answer, constant, program

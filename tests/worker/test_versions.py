@@ -8,9 +8,6 @@ from sqlalchemy import select
 from app.errors import ForbiddenError
 from app.schemas.contests import NewContest, NewEntry, Terms
 from app.schemas.keys import NewKey
-from app.services import keys
-from app.services.access import ADMIN, Caller
-from app.services.batches import Attempt
 from app.services.contests import (
     boards,
     entries,
@@ -21,6 +18,9 @@ from app.services.contests import (
     submissions,
     vetting,
 )
+from app.services.jobs.batches import Attempt
+from app.services.people import keys
+from app.services.people.access import ADMIN, Caller
 from app.storage.tables import batches
 from tests.contests import BAIT, IS_BAITED, brittle, constant, program
 from tests.servers import Process

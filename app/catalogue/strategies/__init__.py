@@ -7,8 +7,8 @@ from importlib.resources import files
 from pydantic import Field
 
 from app.catalogue.names import fold
-from app.engine.fields import Model
-from app.engine.kinds import Definition
+from app.engine.planning.kinds import Definition
+from app.fields import Model
 
 
 class BuiltInStrategy(Model):

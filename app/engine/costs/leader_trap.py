@@ -2,17 +2,17 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from app.engine.blueprint import Blueprint, Strategy
-from app.engine.compiler import Kernel
+from app.engine.definitions.blueprint import Blueprint, Strategy
 from app.engine.games.cost_game import cost_game
 from app.engine.games.dijkstra import NO_GRAPH, Graph, aim, shortest_path
 from app.engine.games.linear import Linear
-from app.engine.games.problem import EXPERTS, PATHS, best_listed, problem_of
+from app.engine.games.referee import EXPERTS, PATHS, best_listed, problem_of
 from app.engine.games.shortest_path import ShortestPath
-from app.engine.lowering import counted_at
-from app.engine.role import Role
-from app.engine.seat import Seat, State
-from app.engine.structs import Ints, SharedFloats
+from app.engine.games.view import Role
+from app.engine.kernels.compiler import Kernel
+from app.engine.kernels.lowering import counted_at
+from app.engine.kernels.state import Seat, State
+from app.engine.kernels.structs import Ints, SharedFloats
 
 
 class Trap(State):

@@ -5,14 +5,14 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from app import limits
-from app.engine.blueprint import Blueprint, Strategy
-from app.engine.compiler import Kernel
-from app.engine.fields import WHOLE, NodeName, repeated
+from app.engine.definitions.blueprint import Blueprint, Strategy
 from app.engine.games.shortest_path import ShortestPath
-from app.engine.role import Role
-from app.engine.seat import Seat, State
-from app.engine.structs import SharedInts
+from app.engine.games.view import Role
+from app.engine.kernels.compiler import Kernel
+from app.engine.kernels.state import Seat, State
+from app.engine.kernels.structs import SharedInts
 from app.errors import InvalidError, at
+from app.fields import WHOLE, NodeName, repeated
 
 EdgeIndex = Annotated[int, Field(ge=0, lt=limits.EDGES.most), WHOLE]
 

@@ -3,15 +3,15 @@ from typing import Annotated, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from app.engine.blueprint import Blueprint, Strategy
-from app.engine.compiler import Kernel
-from app.engine.fields import Number, Probability, Turns
+from app.engine.definitions.blueprint import Blueprint, Strategy
 from app.engine.games.cost_game import cost_game
-from app.engine.games.problem import problem_of
-from app.engine.randomness import below, bits_at, draw_bits, uniform
-from app.engine.role import Role
-from app.engine.seat import Seat, State
-from app.engine.structs import Floats
+from app.engine.games.referee import problem_of
+from app.engine.games.view import Role
+from app.engine.kernels.compiler import Kernel
+from app.engine.kernels.randomness import below, bits_at, draw_bits, uniform
+from app.engine.kernels.state import Seat, State
+from app.engine.kernels.structs import Floats
+from app.fields import Number, Probability, Turns
 
 
 class Weather(State):

@@ -6,13 +6,13 @@ from typing import Annotated
 import numpy as np
 from pydantic import AfterValidator, Field
 
-from app.engine.fields import Number
 from app.engine.games.game import Game
-from app.engine.games.problem import Problem
-from app.engine.role import COLUMN, ROW, Role
-from app.engine.seat import Board, Seat
-from app.engine.structs import Floats, pack
+from app.engine.games.referee import Problem
+from app.engine.games.view import COLUMN, ROW, Role
+from app.engine.kernels.state import Board, Seat
+from app.engine.kernels.structs import Floats, pack
 from app.errors import InvalidError
+from app.fields import Number
 
 
 def _rising(bounds: list[float]) -> list[float]:

@@ -7,9 +7,9 @@ bound ever after. Searching on weights reduced by those bounds is A*: as exact, 
 import numpy as np
 from numpy.typing import NDArray
 
-from app.engine.compiler import inlined
 from app.engine.games.perturbation import Perturbation, draw
-from app.engine.structs import Floats, Ints, SharedInts, Struct
+from app.engine.kernels.compiler import inlined
+from app.engine.kernels.structs import Floats, Ints, SharedInts, Struct
 
 # The lower bounds are renewed once searches have done this many times the work of renewing them.
 PATIENCE = 12

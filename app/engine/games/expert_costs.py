@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from app import limits
-from app.engine.fields import DISTINCT, ActionName
 from app.engine.games.cost_game import CostGame
-from app.engine.games.problem import Problem, new_problem
+from app.engine.games.referee import Problem, new_problem
+from app.fields import DISTINCT, ActionName
 
 
 class ExpertCosts(CostGame):

@@ -2,9 +2,9 @@
 
 from abc import abstractmethod
 
-from app.engine.fields import Model
-from app.engine.role import Role
-from app.engine.seat import Board
+from app.engine.games.view import Role
+from app.engine.kernels.state import Board
+from app.fields import Model
 
 
 class Game(Model):

@@ -7,10 +7,10 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from app import limits
-from app.engine.fields import ActionName, Number
 from app.engine.games.cost_game import CostGame
-from app.engine.games.problem import Problem, new_problem
-from app.engine.structs import Floats
+from app.engine.games.referee import Problem, new_problem
+from app.engine.kernels.structs import Floats
+from app.fields import ActionName, Number
 
 
 class Linear(CostGame):

@@ -6,11 +6,11 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from app import limits
-from app.engine.fields import DISTINCT, ActionName, Number
 from app.engine.games.game import Game
-from app.engine.role import COLUMN, ROW, Role
-from app.engine.seat import Board, Seat
-from app.engine.structs import Floats
+from app.engine.games.view import COLUMN, ROW, Role
+from app.engine.kernels.state import Board, Seat
+from app.engine.kernels.structs import Floats
+from app.fields import DISTINCT, ActionName, Number
 
 Actions = Annotated[list[ActionName], Field(min_length=1, max_length=limits.ACTIONS.most), DISTINCT]
 BothPayoffs = Annotated[list[Number], Field(min_length=2, max_length=2)]

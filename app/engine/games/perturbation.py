@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from app.engine.compiler import inlined
-from app.engine.randomness import bits_at, unit
-from app.engine.structs import Floats, Struct
+from app.engine.kernels.compiler import inlined
+from app.engine.kernels.randomness import bits_at, unit
+from app.engine.kernels.structs import Floats, Struct
 
 
 class Perturbation(Struct):

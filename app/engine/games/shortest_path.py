@@ -7,13 +7,13 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from app import limits
-from app.engine.fields import NodeName, Number
 from app.engine.games.cost_game import CostGame
 from app.engine.games.dijkstra import Graph, new_graph
-from app.engine.games.problem import Problem, new_problem
+from app.engine.games.referee import Problem, new_problem
 from app.engine.games.routes import shortest_paths, useful_edges
-from app.engine.structs import Floats
+from app.engine.kernels.structs import Floats
 from app.errors import InvalidError
+from app.fields import NodeName, Number
 
 Edge = Annotated[list[NodeName], Field(min_length=2, max_length=2)]
 

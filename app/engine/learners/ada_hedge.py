@@ -3,15 +3,15 @@ from typing import Literal
 
 import numpy as np
 
-from app.engine.blueprint import Blueprint
-from app.engine.compiler import Kernel, inlined
-from app.engine.learners.course import Course
+from app.engine.definitions.blueprint import Blueprint
+from app.engine.games.view import Role
+from app.engine.kernels.compiler import Kernel, inlined
+from app.engine.kernels.state import Seat
+from app.engine.kernels.structs import Floats
 from app.engine.learners.learner import Learner, assemble
 from app.engine.learners.panel import review
 from app.engine.learners.weights import Mixture, draw, excess, fall_behind, total, weigh
-from app.engine.role import Role
-from app.engine.seat import Seat
-from app.engine.structs import Floats
+from app.engine.results.bounds import Course
 
 
 class Adaptive(Mixture):

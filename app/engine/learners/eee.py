@@ -3,9 +3,10 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from app import limits
-from app.engine.blueprint import Blueprint
-from app.engine.compiler import Kernel
-from app.engine.fields import WHOLE, Probability, Turns
+from app.engine.definitions.blueprint import Blueprint
+from app.engine.games.view import Role
+from app.engine.kernels.compiler import Kernel
+from app.engine.kernels.state import Seat
 from app.engine.learners.learner import Learner
 from app.engine.learners.panel import follow
 from app.engine.learners.phases import (
@@ -15,9 +16,8 @@ from app.engine.learners.phases import (
     in_phases,
     phase_is_over,
 )
-from app.engine.role import Role
-from app.engine.seat import Seat
 from app.errors import InvalidError
+from app.fields import WHOLE, Probability, Turns
 
 
 class Scheduled(Phases):

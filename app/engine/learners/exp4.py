@@ -3,17 +3,17 @@ from typing import Literal
 
 import numpy as np
 
-from app.engine.blueprint import Blueprint
-from app.engine.compiler import Kernel
-from app.engine.fields import Positive
-from app.engine.learners.course import Course
+from app.engine.definitions.blueprint import Blueprint
+from app.engine.games.view import Role
+from app.engine.kernels.compiler import Kernel
+from app.engine.kernels.state import Seat
+from app.engine.kernels.structs import Floats
 from app.engine.learners.hedge import Exponential, rate
 from app.engine.learners.learner import Learner, assemble
 from app.engine.learners.panel import experience
 from app.engine.learners.weights import draw, fall_behind, weigh
-from app.engine.role import Role
-from app.engine.seat import Seat
-from app.engine.structs import Floats
+from app.engine.results.bounds import Course
+from app.fields import Positive
 
 
 class Bandit(Exponential):

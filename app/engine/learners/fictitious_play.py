@@ -1,10 +1,10 @@
 from typing import Literal
 
-from app.engine.blueprint import Blueprint
-from app.engine.learners.course import Course
+from app.engine.definitions.blueprint import Blueprint
+from app.engine.games.view import Role
 from app.engine.learners.follow_the_leader import FollowTheLeader
 from app.engine.learners.learner import Learner
-from app.engine.role import Role
+from app.engine.results.bounds import Course
 
 
 class FictitiousPlay(Learner):

@@ -1,16 +1,16 @@
 import math
 from typing import Literal
 
-from app.engine.blueprint import Blueprint
-from app.engine.compiler import Kernel
-from app.engine.fields import Positive, Probability
+from app.engine.definitions.blueprint import Blueprint
+from app.engine.games.view import Role
+from app.engine.kernels.compiler import Kernel
+from app.engine.kernels.state import Seat
 from app.engine.learners.exponential import decay
 from app.engine.learners.hedge import Hedge
 from app.engine.learners.learner import Learner, assemble
 from app.engine.learners.panel import review, span
 from app.engine.learners.weights import Mixture, draw, smallest, total
-from app.engine.role import Role
-from app.engine.seat import Seat
+from app.fields import Positive, Probability
 
 # Every weight stays above α/n. Below this, that no longer keeps them from underflow.
 LEAST_SHARE = 1e-150

@@ -1,13 +1,13 @@
 from typing import Literal
 
-from app.engine.blueprint import Blueprint
-from app.engine.compiler import Kernel, inlined
-from app.engine.learners.course import Course
+from app.engine.definitions.blueprint import Blueprint
+from app.engine.games.view import Role
+from app.engine.kernels.compiler import Kernel, inlined
+from app.engine.kernels.state import Seat
+from app.engine.kernels.structs import Floats
 from app.engine.learners.leader import Leader, Race, add_up, lead, take
 from app.engine.learners.panel import consult, least
-from app.engine.role import Role
-from app.engine.seat import Seat
-from app.engine.structs import Floats
+from app.engine.results.bounds import Course
 
 # Twice the relative error of a decimal read as a float.
 ROUNDING = 2.0**-52

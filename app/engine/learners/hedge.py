@@ -3,16 +3,16 @@ from typing import Any, Literal
 
 import numpy as np
 
-from app.engine.blueprint import Blueprint
-from app.engine.compiler import Kernel, inlined
-from app.engine.fields import Positive
-from app.engine.learners.course import Course
+from app.engine.definitions.blueprint import Blueprint
+from app.engine.games.view import Role
+from app.engine.kernels.compiler import Kernel, inlined
+from app.engine.kernels.state import Seat
+from app.engine.kernels.structs import Floats
 from app.engine.learners.learner import Learner, assemble
 from app.engine.learners.panel import experience, review, span
 from app.engine.learners.weights import Mixture, draw, fall_behind, smallest, weigh
-from app.engine.role import Role
-from app.engine.seat import Seat
-from app.engine.structs import Floats
+from app.engine.results.bounds import Course
+from app.fields import Positive
 
 
 class Exponential(Mixture):

@@ -3,19 +3,19 @@ from typing import Literal
 
 import numpy as np
 
-from app.engine.blueprint import Blueprint
-from app.engine.compiler import Kernel, inlined
+from app.engine.definitions.blueprint import Blueprint
 from app.engine.games.linear import Linear
 from app.engine.games.perturbation import draw
-from app.engine.games.problem import problem_of
-from app.engine.learners.course import Course
+from app.engine.games.referee import problem_of
+from app.engine.games.view import Role
+from app.engine.kernels.compiler import Kernel, inlined
+from app.engine.kernels.randomness import draw_bits
+from app.engine.kernels.state import Seat
+from app.engine.kernels.structs import Floats, SharedFloats
 from app.engine.learners.leader import add_up, lead, sign
 from app.engine.learners.panel import consult, follow
 from app.engine.learners.random_leader import RandomLeader, Shaken
-from app.engine.randomness import draw_bits
-from app.engine.role import Role
-from app.engine.seat import Seat
-from app.engine.structs import Floats, SharedFloats
+from app.engine.results.bounds import Course
 
 # A new spacing may cost a call, so one that grows with the costs keeps ahead by this factor.
 HEADROOM = 1.25

@@ -8,20 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from app.engine.blueprint import Blueprint, Strategy
-from app.engine.compiler import Kernel, inlined
+from app.engine.definitions.blueprint import Blueprint, Strategy
 from app.engine.games.cost_game import cost_game
 from app.engine.games.dijkstra import NO_GRAPH, Graph, aim, heaviest_path_bound, shortest_path
 from app.engine.games.linear import Linear
 from app.engine.games.perturbation import UNPERTURBED, Perturbation
-from app.engine.games.problem import best_listed, problem_of
+from app.engine.games.referee import best_listed, problem_of
 from app.engine.games.shortest_path import ShortestPath
-from app.engine.learners.course import Course
+from app.engine.games.view import Role
+from app.engine.kernels.compiler import Kernel, inlined
+from app.engine.kernels.state import Seat
+from app.engine.kernels.structs import Floats, Ints, SharedFloats
 from app.engine.learners.learner import Learner, assemble
 from app.engine.learners.panel import Panel, follow, least, review
-from app.engine.role import Role
-from app.engine.seat import Seat
-from app.engine.structs import Floats, Ints, SharedFloats
+from app.engine.results.bounds import Course
 
 
 class Race(Panel):

@@ -7,18 +7,18 @@ import numpy as np
 from pydantic import Field
 
 from app import limits
-from app.engine.blueprint import Advisor, Blueprint, Strategy
-from app.engine.compiler import Kernel
 from app.engine.costs.path import shortest_as_experts
-from app.engine.fields import WHOLE, repeated
+from app.engine.definitions.blueprint import Advisor, Blueprint, Strategy
+from app.engine.definitions.named import Reference
 from app.engine.games.shortest_path import ShortestPath
-from app.engine.learners.course import Course
+from app.engine.games.view import Role
+from app.engine.kernels.compiler import Kernel
+from app.engine.kernels.structs import join
 from app.engine.learners.panel import Panel
-from app.engine.named import Reference
-from app.engine.role import Role
+from app.engine.results.bounds import Course
 from app.engine.strategies.constant import Constant
-from app.engine.structs import join
 from app.errors import InvalidError, at
+from app.fields import WHOLE, repeated
 
 
 @lru_cache(limits.DECISIONS.most)

@@ -2,15 +2,15 @@ from typing import Literal
 
 import numpy as np
 
-from app.engine.blueprint import Blueprint
-from app.engine.compiler import Kernel
+from app.engine.definitions.blueprint import Blueprint
+from app.engine.games.view import Role
+from app.engine.kernels.compiler import Kernel
+from app.engine.kernels.state import Seat
+from app.engine.kernels.structs import Floats
 from app.engine.learners.learner import Learner, assemble
 from app.engine.learners.panel import review
 from app.engine.learners.regret_matching import Regrets
 from app.engine.learners.weights import draw, excess
-from app.engine.role import Role
-from app.engine.seat import Seat
-from app.engine.structs import Floats
 
 
 class Polynomial(Regrets):

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from app.engine.compiler import inlined
-from app.engine.games.problem import price, problem_of
-from app.engine.lowering import call, view
-from app.engine.randomness import draw_bits, other_action, uniform
-from app.engine.seat import Seat, State
-from app.engine.structs import Floats, Ints, SharedInts
+from app.engine.games.referee import price, problem_of
+from app.engine.kernels.compiler import inlined
+from app.engine.kernels.lowering import call, view
+from app.engine.kernels.randomness import draw_bits, other_action, uniform
+from app.engine.kernels.state import Seat, State
+from app.engine.kernels.structs import Floats, Ints, SharedInts
 
 
 class Panel(State):

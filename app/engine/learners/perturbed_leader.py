@@ -1,17 +1,17 @@
 import math
 from typing import Literal
 
-from app.engine.blueprint import Blueprint
-from app.engine.compiler import Kernel
+from app.engine.definitions.blueprint import Blueprint
 from app.engine.games.linear import Linear
 from app.engine.games.perturbation import draw
-from app.engine.learners.course import Course
+from app.engine.games.view import Role
+from app.engine.kernels.compiler import Kernel
+from app.engine.kernels.randomness import draw_bits
+from app.engine.kernels.state import Seat
 from app.engine.learners.leader import add_up, lead
 from app.engine.learners.panel import consult, span
 from app.engine.learners.random_leader import RandomLeader, Shaken
-from app.engine.randomness import draw_bits
-from app.engine.role import Role
-from app.engine.seat import Seat
+from app.engine.results.bounds import Course
 
 
 class Perturbed(Shaken):

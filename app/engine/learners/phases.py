@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from app.engine.blueprint import Advisor, Blueprint
-from app.engine.compiler import Kernel, inlined
+from app.engine.definitions.blueprint import Advisor, Blueprint
+from app.engine.games.view import Role
+from app.engine.kernels.compiler import Kernel, inlined
+from app.engine.kernels.randomness import below, uniform
+from app.engine.kernels.state import Seat
+from app.engine.kernels.structs import Floats
 from app.engine.learners.learner import assemble
 from app.engine.learners.panel import Panel, consult, experience
-from app.engine.randomness import below, uniform
-from app.engine.role import Role
-from app.engine.seat import Seat
-from app.engine.structs import Floats
 
 
 class Phases(Panel):

@@ -6,10 +6,10 @@ come of Bellman backups, each at the context that the play has reached.
 
 import numpy as np
 
-from app.engine.compiler import inlined
-from app.engine.role import Role
-from app.engine.seat import Seat
-from app.engine.structs import Floats, Ints, Struct
+from app.engine.games.view import Role
+from app.engine.kernels.compiler import inlined
+from app.engine.kernels.state import Seat
+from app.engine.kernels.structs import Floats, Ints, Struct
 
 MOST_ACTIONS = 16
 # A context is as many outcomes as keep within this, and at least one: three in a 2 × 2 game.

@@ -11,16 +11,16 @@ from typing import Any
 
 import numpy as np
 
-from app.engine.blueprint import Blueprint
-from app.engine.compiler import Kernel
-from app.engine.fields import Positive
+from app.engine.definitions.blueprint import Blueprint
 from app.engine.games.cost_game import cost_game
 from app.engine.games.linear import Linear
 from app.engine.games.perturbation import Perturbation
-from app.engine.learners.course import Course
+from app.engine.games.view import Role
+from app.engine.kernels.compiler import Kernel
+from app.engine.kernels.structs import Floats
 from app.engine.learners.leader import Leader, Race
-from app.engine.role import Role
-from app.engine.structs import Floats
+from app.engine.results.bounds import Course
+from app.fields import Positive
 
 
 class Shaken(Race):

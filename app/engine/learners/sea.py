@@ -1,7 +1,9 @@
 from typing import Literal
 
-from app.engine.blueprint import Blueprint
-from app.engine.compiler import Kernel
+from app.engine.definitions.blueprint import Blueprint
+from app.engine.games.view import Role
+from app.engine.kernels.compiler import Kernel
+from app.engine.kernels.state import Seat
 from app.engine.learners.learner import Learner
 from app.engine.learners.panel import follow
 from app.engine.learners.phases import (
@@ -11,8 +13,6 @@ from app.engine.learners.phases import (
     in_phases,
     phase_is_over,
 )
-from app.engine.role import Role
-from app.engine.seat import Seat
 
 
 @Kernel

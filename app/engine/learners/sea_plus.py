@@ -3,8 +3,12 @@ from typing import Literal
 
 import numpy as np
 
-from app.engine.blueprint import Blueprint
-from app.engine.compiler import Kernel, inlined
+from app.engine.definitions.blueprint import Blueprint
+from app.engine.games.view import Role
+from app.engine.kernels.compiler import Kernel, inlined
+from app.engine.kernels.randomness import uniform
+from app.engine.kernels.state import Seat
+from app.engine.kernels.structs import Floats, SharedFloats
 from app.engine.learners.learner import Learner
 from app.engine.learners.panel import consult, follow, review, span
 from app.engine.learners.phases import (
@@ -16,10 +20,6 @@ from app.engine.learners.phases import (
     in_phases,
 )
 from app.engine.learners.planner import Planner, new_planner, observe, plan
-from app.engine.randomness import uniform
-from app.engine.role import Role
-from app.engine.seat import Seat
-from app.engine.structs import Floats, SharedFloats
 
 # Chosen with benchmarks/sea_plus.py. Every size is a share of the game's own payoffs.
 BUDGET = 0.11

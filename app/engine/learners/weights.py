@@ -1,11 +1,11 @@
 """Parts for the learners that draw an expert by weight on every turn."""
 
-from app.engine.compiler import inlined
+from app.engine.kernels.compiler import inlined
+from app.engine.kernels.randomness import uniform
+from app.engine.kernels.state import Seat
+from app.engine.kernels.structs import Floats
 from app.engine.learners.exponential import decay
 from app.engine.learners.panel import Panel, consult, follow
-from app.engine.randomness import uniform
-from app.engine.seat import Seat
-from app.engine.structs import Floats
 
 
 class Mixture(Panel):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from app.engine.sandbox import budgets
-from app.engine.sandbox.autopsy import describe_failure, explain_trap
+from app.engine.sandbox.diagnosis import describe_failure, explain_trap
 from app.engine.sandbox.guest.protocol import FAILED_MARK, IDLE_MARK
 from app.engine.sandbox.records import Failure, OutOfMemoryError, OutOfStackError, TrapError
 from app.engine.sandbox.session import Entry, Session

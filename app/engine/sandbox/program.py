@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from app.engine.sandbox.autopsy import recover_printed
 from app.engine.sandbox.compiler import compile_source
+from app.engine.sandbox.diagnosis import recover_printed
 from app.engine.sandbox.group import Common, Group
 from app.engine.sandbox.guest.protocol import FAILED, IDLE, OFFSET
 from app.engine.sandbox.records import Failure, GameView

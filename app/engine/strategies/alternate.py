@@ -1,9 +1,9 @@
 from typing import Literal
 
-from app.engine.fields import Choice
-from app.engine.role import Role
+from app.engine.games.view import Role
 from app.engine.strategies.choices import first_action
 from app.engine.strategies.tabular import Rules, Tabular
+from app.fields import Choice
 
 
 class Alternate(Tabular):

@@ -4,10 +4,10 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from app import limits
-from app.engine.fields import Choice, Model, Name
-from app.engine.role import Role
+from app.engine.games.view import Role
 from app.engine.strategies.tabular import Lottery, Rules, Tabular, lottery
 from app.errors import InvalidError, at
+from app.fields import Choice, Model, Name
 
 
 class AutomatonState(Model):

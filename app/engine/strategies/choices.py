@@ -7,10 +7,10 @@ from typing import Annotated
 from pydantic import Field
 
 from app import limits
-from app.engine.fields import WHOLE, Choice, Name
-from app.engine.role import Role
+from app.engine.games.view import Role
 from app.engine.strategies.tabular import Lottery, chances, lottery
 from app.errors import at
+from app.fields import WHOLE, Choice, Name
 
 Count = Annotated[int, Field(ge=1, le=limits.STATES.most), WHOLE]
 Actions = Annotated[list[Name], Field(max_length=limits.STATES.most)]

@@ -1,10 +1,10 @@
 from typing import ClassVar, Literal
 
-from app.engine.fields import Choice
-from app.engine.role import Role
+from app.engine.games.view import Role
 from app.engine.strategies.choices import mixed
 from app.engine.strategies.tabular import Rules, Tabular
 from app.errors import at
+from app.fields import Choice
 
 
 class Constant(Tabular):

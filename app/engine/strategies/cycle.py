@@ -3,10 +3,10 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field, Tag
 
 from app import limits
-from app.engine.fields import Choice, text_or
-from app.engine.role import Role
+from app.engine.games.view import Role
 from app.engine.strategies.choices import each_mixed
 from app.engine.strategies.tabular import Rules, Tabular
+from app.fields import Choice, text_or
 
 Sequence = Annotated[list[Choice], Field(min_length=1, max_length=limits.STATES.most)]
 

@@ -4,16 +4,16 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from app.engine.blueprint import Blueprint
-from app.engine.compiler import Kernel, inlined
-from app.engine.fields import Name, Number, Probability
-from app.engine.randomness import below, uniform
-from app.engine.role import Role
-from app.engine.seat import Seat, State
+from app.engine.definitions.blueprint import Blueprint
+from app.engine.games.view import Role
+from app.engine.kernels.compiler import Kernel, inlined
+from app.engine.kernels.randomness import below, uniform
+from app.engine.kernels.state import Seat, State
+from app.engine.kernels.structs import Floats, Ints, SharedFloats, SharedInts
 from app.engine.strategies.choices import Actions, Count
 from app.engine.strategies.tabular import Adaptable
-from app.engine.structs import Floats, Ints, SharedFloats, SharedInts
 from app.errors import at
+from app.fields import Name, Number, Probability
 
 BEST, ANY_BEST, PROPORTIONAL = range(3)
 # Left to decay, a frequency would become a subnormal number, which is many times slower.

@@ -3,11 +3,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from app import limits
-from app.engine.blueprint import Blueprint, Strategy
-from app.engine.compiler import Kernel
-from app.engine.fields import WHOLE
-from app.engine.role import Role
-from app.engine.seat import Seat, State
+from app.engine.definitions.blueprint import Blueprint, Strategy
+from app.engine.games.view import Role
+from app.engine.kernels.compiler import Kernel
+from app.engine.kernels.state import Seat, State
+from app.fields import WHOLE
 
 
 class Grievances(State):

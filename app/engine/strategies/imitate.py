@@ -1,10 +1,10 @@
 from typing import Literal
 
-from app.engine.fields import Choice
-from app.engine.role import Role, listing
+from app.engine.games.view import Role, listing
 from app.engine.strategies.choices import first_action
 from app.engine.strategies.tabular import Rules, Tabular
 from app.errors import InvalidError
+from app.fields import Choice
 
 
 class Imitate(Tabular):

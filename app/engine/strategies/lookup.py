@@ -4,12 +4,12 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from app import limits
-from app.engine.fields import WHOLE, Choice
-from app.engine.role import Role
+from app.engine.games.view import Role
 from app.engine.strategies.choices import Choices, each_mixed, friendly_outcome, mixed
 from app.engine.strategies.patterns import Recall
 from app.engine.strategies.tabular import Lottery, Rules, Tabular
 from app.errors import InvalidError, at
+from app.fields import WHOLE, Choice
 
 Depth = Annotated[int, Field(ge=0, le=limits.TURNS.most), WHOLE]
 

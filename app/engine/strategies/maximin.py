@@ -3,9 +3,9 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from app.engine.role import Role
+from app.engine.games.view import Role
+from app.engine.kernels.structs import Floats
 from app.engine.strategies.tabular import Lottery, Rules, Tabular, chances
-from app.engine.structs import Floats
 
 # The solver is unsteady on payoffs of very different sizes, so those far from the value are
 # clipped. How far is best varies, and what each answer secures is easy to check.

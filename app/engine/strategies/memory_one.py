@@ -4,12 +4,12 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from app import limits
-from app.engine.fields import Choice, Probability
-from app.engine.role import Role
+from app.engine.games.view import Role
 from app.engine.strategies.choices import first_action, friendly_outcome
 from app.engine.strategies.patterns import Recall
 from app.engine.strategies.tabular import Lottery, Rules, Tabular, chances
 from app.errors import InvalidError, at
+from app.fields import Choice, Probability
 
 
 class MemoryOne(Tabular):

@@ -1,7 +1,7 @@
 from typing import Literal
 
 from app import limits
-from app.engine.role import Role
+from app.engine.games.view import Role
 from app.engine.strategies.choices import Count
 from app.engine.strategies.tabular import Rules, Tabular
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from app import limits
-from app.engine.fields import Choice
-from app.engine.role import Role
+from app.engine.games.view import Role
+from app.engine.kernels.structs import Ints
 from app.engine.strategies.choices import mixed
 from app.engine.strategies.tabular import Lottery
-from app.engine.structs import Ints
 from app.errors import InvalidError, at
+from app.fields import Choice
 
 MISSING = -1
 

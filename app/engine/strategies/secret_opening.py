@@ -1,11 +1,11 @@
 from typing import Literal
 
 from app import limits
-from app.engine.fields import Choice
-from app.engine.role import Role
+from app.engine.games.view import Role
 from app.engine.strategies.choices import Actions, mixed
 from app.engine.strategies.tabular import Rules, Tabular
 from app.errors import at
+from app.fields import Choice
 
 
 class SecretOpening(Tabular):

@@ -9,13 +9,13 @@ import numpy as np
 from scipy import sparse
 
 from app import limits
-from app.engine.blueprint import Blueprint, Strategy
-from app.engine.compiler import Kernel, inlined
-from app.engine.randomness import draw_bits, scaled
-from app.engine.role import Role
-from app.engine.seat import Seat, State
+from app.engine.definitions.blueprint import Blueprint, Strategy
+from app.engine.games.view import Role
+from app.engine.kernels.compiler import Kernel, inlined
+from app.engine.kernels.randomness import draw_bits, scaled
+from app.engine.kernels.state import Seat, State
+from app.engine.kernels.structs import Ints, SharedInts
 from app.engine.strategies.machine import Machine
-from app.engine.structs import Ints, SharedInts
 
 Lottery = int | dict[int, float]
 """An index, or the chance of each of several."""

@@ -4,12 +4,12 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, Tag, model_validator
 
-from app.engine.fields import Choice, Number, Positive, Probability, text_or
-from app.engine.role import Role
+from app.engine.games.view import Role
+from app.engine.kernels.structs import Floats
 from app.engine.strategies.memory_one import four_outcomes, four_vector_rules
 from app.engine.strategies.tabular import Rules, Tabular
-from app.engine.structs import Floats
 from app.errors import InvalidError
+from app.fields import Choice, Number, Positive, Probability, text_or
 
 ROUNDING = 1e-12
 REPEAT = np.array([1.0, 1.0, 0.0, 0.0])

@@ -8,9 +8,9 @@ from sqlalchemy import Connection, delete, insert
 
 from app.errors import ConflictError, NotFoundError
 from app.schemas.contests import Row
-from app.services.access import Caller
 from app.services.contests import records
 from app.services.contests.records import Record
+from app.services.people.access import Caller
 from app.storage import blobs, documents
 from app.storage.contest_tables import boards
 from app.storage.database import Database, signal

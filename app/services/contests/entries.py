@@ -8,9 +8,9 @@ from sqlalchemy import Row, Select, select, update
 
 from app.errors import NotFoundError
 from app.schemas.contests import Entry, Lookalike, Lookalikes
-from app.services.access import Caller
 from app.services.contests import boards, records, vetting
 from app.services.contests.records import Record
+from app.services.people.access import Caller
 from app.storage.contest_tables import contests, entries
 from app.storage.database import Database
 from app.storage.tables import keys

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from app.formats.spreadsheet import Cell, csv_lines
-from app.services import keys
-from app.services.access import Caller
 from app.services.contests import boards, entries
 from app.services.contests.records import Record
+from app.services.people import keys
+from app.services.people.access import Caller
 from app.storage.database import Database
 
 HEADER = (

@@ -8,22 +8,24 @@ from typing import Any
 from sqlalchemy import delete, insert, select
 
 from app.catalogue.names import fold
-from app.engine.fields import repeated
 from app.engine.games.matrix import Matrix
-from app.engine.kinds import Named
-from app.engine.readiness import ENGINE
-from app.engine.schedule import DEFAULT_TURNS, Schedule
-from app.engine.setup import Conditions
+from app.engine.planning.kinds import Named
+from app.engine.planning.schedule import DEFAULT_TURNS, Schedule
+from app.engine.planning.setup import Conditions
+from app.engine.planning.tiling import tiles
+from app.engine.playing.readiness import ENGINE
 from app.engine.strategies.constant import Constant
-from app.engine.tiling import tiles
 from app.errors import ConflictError, ForbiddenError, InvalidError, at
+from app.fields import repeated
 from app.schemas.contests import Contest, NewContest, Row, Terms
 from app.schemas.keys import IssuedKey, Joining
-from app.services import keys, queueing, references
-from app.services.access import Caller, digest
 from app.services.contests import boards, records, rounds, submissions, vetting
 from app.services.contests.boards import Board, Seat
 from app.services.contests.records import Record, Rules
+from app.services.definitions import references
+from app.services.jobs import queueing
+from app.services.people import keys
+from app.services.people.access import Caller, digest
 from app.storage import queue
 from app.storage.contest_tables import contests, entries
 from app.storage.database import Database, insert_if_new, signal

@@ -12,15 +12,15 @@ import numpy as np
 
 from app.analysis.standings import Tally
 from app.catalogue.names import fold, suggestion
-from app.engine.results import Fault, MatchFault
+from app.engine.results.scores import Fault, MatchFault
 from app.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
 from app.schemas.contests import Encounter
 from app.schemas.results import History, Match
 from app.services import matches
-from app.services.access import Caller
 from app.services.contests import boards, entries, ranking, records
 from app.services.contests.boards import Seat
 from app.services.contests.records import Record
+from app.services.people.access import Caller
 from app.storage.database import Database
 from app.storage.results import Results
 

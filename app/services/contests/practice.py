@@ -5,20 +5,20 @@ from contextlib import closing
 from statistics import fmean
 
 from app import limits
-from app.analysis.history import cut
 from app.catalogue.names import fold, suggestion
-from app.engine.kinds import Named
-from app.engine.play import Play
-from app.engine.results import Chunk, Fault, Scores
-from app.engine.schedule import Schedule
-from app.engine.tiling import Tile
+from app.engine.planning.kinds import Named
+from app.engine.planning.schedule import Schedule
+from app.engine.planning.tiling import Tile
+from app.engine.playing.play import Play
+from app.engine.results.history import cut
+from app.engine.results.scores import Chunk, Fault, Scores
 from app.errors import ConflictError, InvalidError
 from app.schemas.contests import NewPractice, Practice, PracticeMatch
 from app.schemas.results import Match
 from app.services import matches
-from app.services.access import Caller
 from app.services.contests import records, vetting
 from app.services.contests.records import Record, Rules
+from app.services.people.access import Caller
 from app.storage.database import Database
 
 MATCH_TURNS = 2_000

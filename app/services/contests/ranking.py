@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.analysis.standings import rank
-from app.engine.layout import Layout
-from app.engine.results import Scores
-from app.engine.structs import Ints
+from app.engine.kernels.structs import Ints
+from app.engine.results.layout import Layout
+from app.engine.results.scores import Scores
 from app.schemas.contests import Row
 from app.services.contests import records
 from app.services.contests.boards import Board, Seat

@@ -9,12 +9,12 @@ from pydantic_core import from_json
 from sqlalchemy import ColumnElement, Connection, exists, select, update
 
 from app.engine.games.matrix import Matrix
-from app.engine.kinds import Named
-from app.engine.setup import Conditions, Setup
+from app.engine.planning.kinds import Named
+from app.engine.planning.setup import Conditions, Setup
 from app.errors import ConflictError, ForbiddenError, NotFoundError, UnauthorizedError
 from app.schemas.contests import ContestStatus
-from app.services import keys
-from app.services.access import Caller, controls, listed_for
+from app.services.people import keys
+from app.services.people.access import Caller, controls, listed_for
 from app.storage import documents, tables
 from app.storage.contest_tables import classmates, contests, entries
 from app.storage.database import Database

@@ -2,9 +2,9 @@
 
 from sqlalchemy import Connection
 
-from app.services import queueing
 from app.services.contests import records
 from app.services.contests.records import Record
+from app.services.jobs import queueing
 from app.storage import queue
 from app.storage.database import Database, signal
 

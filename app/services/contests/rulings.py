@@ -4,10 +4,10 @@ from sqlalchemy import Connection, update
 
 from app.errors import ConflictError, NotFoundError
 from app.schemas.contests import Entry
-from app.services.access import Caller
 from app.services.contests import boards, entries, ranking, records, rounds, versions
 from app.services.contests.boards import Board
 from app.services.contests.records import Record
+from app.services.people.access import Caller
 from app.storage import contest_tables
 from app.storage.database import Database
 

@@ -12,12 +12,12 @@ import numpy as np
 from sqlalchemy import ColumnElement, Connection, delete, exists, or_, select, update
 from sqlalchemy.exc import SQLAlchemyError
 
-from app.engine.readiness import ENGINE
+from app.engine.playing.readiness import ENGINE
 from app.schemas.contests import Row
-from app.services import queueing
 from app.services.contests import boards, ranking, records, versions
 from app.services.contests.boards import Board, Seat
 from app.services.contests.records import Record
+from app.services.jobs import queueing
 from app.storage import blobs, documents, queue
 from app.storage.contest_tables import contests, entries
 from app.storage.database import Database

@@ -6,12 +6,12 @@ from sqlalchemy import Connection, exists, func, insert, select
 
 from app import limits
 from app.catalogue.names import fold
-from app.engine.kinds import Named
+from app.engine.planning.kinds import Named
 from app.errors import ConflictError, ForbiddenError, InvalidError
 from app.schemas.contests import NewEntry
-from app.services.access import Caller, digest
 from app.services.contests import boards, pseudonyms, records, vetting
 from app.services.contests.records import Record, Rules
+from app.services.people.access import Caller, digest
 from app.storage import queue
 from app.storage.contest_tables import entries
 from app.storage.database import Database, signal

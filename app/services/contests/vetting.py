@@ -5,23 +5,23 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from app import limits
-from app.engine.blueprint import Blueprint, Strategy
-from app.engine.kinds import Named
+from app.engine.definitions.blueprint import Blueprint, Strategy
+from app.engine.games.view import Role
 from app.engine.learners.learner import Learner
-from app.engine.play import Play
-from app.engine.results import Chunk, Fault
-from app.engine.role import Role
+from app.engine.planning.kinds import Named
+from app.engine.planning.schedule import Schedule
+from app.engine.planning.setup import ENGINE_VERSION
+from app.engine.planning.tiling import Tile
+from app.engine.playing.play import Play
+from app.engine.results.scores import Chunk, Fault
 from app.engine.sandbox.effort import steps_in_a_match
-from app.engine.schedule import Schedule
-from app.engine.setup import ENGINE_VERSION
 from app.engine.strategies.constant import Constant
 from app.engine.strategies.cycle import Cycle
 from app.engine.strategies.python import game_view, try_out
-from app.engine.tiling import Tile
 from app.errors import ArenaError, InvalidError, at
-from app.services import references
-from app.services.access import Caller
 from app.services.contests.records import Record, Rules
+from app.services.definitions import references
+from app.services.people.access import Caller
 from app.storage.database import Database
 
 NANOSECONDS_A_STEP = 0.15

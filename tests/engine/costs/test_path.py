@@ -7,8 +7,8 @@ from pydantic import ValidationError
 from app.catalogue.strategies import strategies
 from app.engine.costs.path import Path
 from app.engine.games.shortest_path import ShortestPath
-from app.engine.kinds import KINDS
 from app.engine.learners.learner import Learner
+from app.engine.planning.kinds import KINDS
 from app.errors import InvalidError
 from tests.cost_games import DIAMOND, all_paths, experts, paid, table
 from tests.playing import Duel, named

@@ -1,0 +1,1 @@
+"""Long-run payoffs and best responses of automata, with the Markov solver beneath."""

@@ -1,0 +1,1 @@
+"""What compiled code is made of: structs, their lowering, the compiler and randomness."""

@@ -1,0 +1,1 @@
+"""From a setup to tiles of work. Every refusal comes from here."""

@@ -1,0 +1,98 @@
+"""One seat of a tournament, and everyone who takes it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.engine.definitions.blueprint import Advisor, Blueprint
+from app.engine.games.view import Role
+from app.engine.kernels.structs import Block, Floats, Ints, join
+from app.engine.planning.kinds import Named
+from app.engine.planning.luck import NOBODY, Identity
+from app.errors import InvalidError, at
+
+
+@dataclass(frozen=True)
+class Entrant:
+    named: Named
+    place: tuple[str, int]
+    """Where the request lists it."""
+
+
+class Side:
+    """The entrants by their numbers, and after them the experts that play alone."""
+
+    def __init__(
+        self, role: Role, entrants: Sequence[Entrant], seated: range, share_luck: bool = False
+    ) -> None:
+        self.role = role
+        self.blueprints = {number: _build(entrants[number], role) for number in seated}
+        names = (entrant.named.name for entrant in entrants)
+        self.identities = [Identity(name, NOBODY if share_luck else name) for name in names]
+        self._stand_ins: dict[tuple[str, str], int] = {}
+        self._fingerprints: dict[Blueprint, str] = {}
+
+    def __len__(self) -> int:
+        return len(self.identities)
+
+    def stand_in(self, learner: int, advisor: Advisor) -> int:
+        """The number under which an expert plays alone, for all its learners with the same luck."""
+        if advisor.blueprint not in self._fingerprints:
+            self._fingerprints[advisor.blueprint] = advisor.definition.fingerprint
+        luck = self.identities[learner].luck
+        which = luck, self._fingerprints[advisor.blueprint]
+        if which not in self._stand_ins:
+            self._stand_ins[which] = len(self)
+            self.blueprints[len(self)] = advisor.blueprint
+            self.identities.append(Identity(luck, luck))
+        return self._stand_ins[which]
+
+    def _each(self, read: Callable[[Blueprint], Any], dtype: type) -> NDArray[Any]:
+        values: NDArray[Any] = np.zeros(len(self), dtype)
+        values[list(self.blueprints)] = [read(blueprint) for blueprint in self.blueprints.values()]
+        return values
+
+    @cached_property
+    def words(self) -> Ints:
+        return self._each(lambda blueprint: len(blueprint.block), np.int64)
+
+    @cached_property
+    def expert_counts(self) -> Ints:
+        return self._each(lambda blueprint: len(blueprint.experts), np.int64)
+
+    @cached_property
+    def has_programs(self) -> NDArray[np.bool_]:
+        return self._each(lambda blueprint: bool(blueprint.programs), np.bool_)
+
+    @cached_property
+    def deterministic(self) -> NDArray[np.bool_]:
+        return self._each(lambda blueprint: blueprint.deterministic, np.bool_)
+
+    @cached_property
+    def watches(self) -> NDArray[np.bool_]:
+        return self._each(lambda blueprint: blueprint.watches, np.bool_)
+
+    @cached_property
+    def nanoseconds(self) -> Floats:
+        return self._each(lambda blueprint: blueprint.nanoseconds, np.float64)
+
+    @cached_property
+    def pool(self) -> tuple[Block, Ints]:
+        """Every blueprint's block end to end, and where each number's begins."""
+        distinct = dict.fromkeys(self.blueprints.values())
+        blocks = [blueprint.linked() for blueprint in distinct]
+        starts = dict(zip(distinct, np.cumsum([0, *map(len, blocks)]), strict=False))
+        return join(blocks), self._each(starts.__getitem__, np.int64)
+
+
+def _build(entrant: Entrant, role: Role) -> Blueprint:
+    with at(*entrant.place, "definition"):
+        try:
+            return entrant.named.definition.build(role)
+        except InvalidError as error:
+            error.cause = f"{entrant.named.name!r} cannot play: {error.cause}"
+            raise

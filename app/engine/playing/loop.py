@@ -1,0 +1,231 @@
+"""The match loop. It advances any set of matches by any number of turns."""
+
+import numpy as np
+
+from app.engine.games.referee import PATHS, problem_of, settle
+from app.engine.kernels.compiler import Kernel, inlined
+from app.engine.kernels.lowering import call, view
+from app.engine.kernels.randomness import bits_at, scaled
+from app.engine.kernels.state import Board, Seat, State
+from app.engine.kernels.structs import (
+    Floats,
+    Ints,
+    SharedFloats,
+    SharedInts,
+    SharedShorts,
+    Shorts,
+    Struct,
+    layout,
+)
+from app.engine.playing.ledger import close_books
+
+
+class Pairing(Struct):
+    """Where each side's blueprint lies in the pool, its entry in the ledger or -1, and its keys.
+
+    A match's key is in the stream of its pairing's key, at its repetition.
+    """
+
+    row_start: int
+    row_stop: int
+    row_entry: int
+    row_draws: int
+    row_noise: int
+    column_start: int
+    column_stop: int
+    column_entry: int
+    column_draws: int
+    column_noise: int
+    cost_entry: int
+    watched: bool
+    """Whether either strategy reads its seat, which must then be kept up to date."""
+    copies: int
+    """How many repetitions one of its matches stands for."""
+
+
+class Match(Struct):
+    pairing: int
+    repetition: int
+    turns: int
+    tape_start: int
+    memory_start: int
+    begun: bool
+
+
+class Tape(Struct):
+    """A window on the turns of a batch, in which its matches lie end to end."""
+
+    start: int
+    stop: int
+    row_actions: SharedShorts
+    """On a graph, 1 where a turn's path is the next in `paths`, and 0 where it is repeated."""
+    column_actions: SharedShorts
+    row_experts: SharedShorts
+    column_experts: SharedShorts
+    costs: SharedFloats
+    paths: SharedInts
+    path_words: int = 0
+
+
+class Run(Struct):
+    board: SharedInts
+    pool: SharedInts
+    pairings: SharedInts
+    matches: SharedInts
+    memory: SharedInts
+    """A match in play has a copy of the board here, followed by one of each blueprint."""
+    totals: SharedFloats
+    ledger: SharedFloats
+    tape: Tape
+    chosen: SharedInts
+    """The matches to advance, each to the end of the tape's window or by `stride` turns."""
+    stride: int
+
+
+PAIRING_WORDS, MATCH_WORDS = len(layout(Pairing)), len(layout(Match))
+
+
+@inlined
+def _copy(source: Ints, target: Ints) -> None:
+    for index in range(len(source)):
+        target[index] = source[index]
+
+
+@inlined
+def _pay(board: Board, tape: Tape, at: np.uint64, decision: int) -> None:
+    """Referee a turn of a cost game."""
+    seat = board.row
+    changed, problem = settle(seat, decision), problem_of(seat)
+    if problem.form == PATHS:
+        # A window opens with a path, so that it can be read without the one before.
+        decision = int(changed or at == 0)
+        if decision:
+            _copy(problem.path[: 1 + problem.path[0]], tape.paths[tape.path_words :])
+            tape.path_words += 1 + problem.path[0]
+    tape.row_actions[at], tape.costs[at] = decision, seat.loss
+    # Knuth's two-sum: the total is right to its last digit after any number of turns.
+    paid = board.paid + seat.loss
+    added = paid - board.paid
+    board.carry += (board.paid - (paid - added)) + (seat.loss - added)
+    board.paid = paid
+
+
+@inlined
+def _write_noise(shifts: Shorts, key: int, first_turn: int, seat: Seat) -> None:
+    """For each turn, how far round its actions the noise moves a seat's choice."""
+    odds, others = round(seat.noise * 2**32), seat.actions - 1
+    if odds == 0:
+        shifts[:] = 0
+        return
+    for turn in range(len(shifts)):
+        bits = bits_at(key, first_turn + turn)
+        shifts[turn] = (1 + scaled(bits >> 32, others)) * (bits & 0xFFFFFFFF < odds)
+
+
+@inlined
+def _shifted(action: int, shift: int, actions: int) -> int:
+    return action + (shift - actions) if action >= actions - shift else action + shift
+
+
+@inlined
+def _show(seat: Seat, mine: int, theirs: int) -> None:
+    seat.mine, seat.theirs = mine, theirs
+    seat.loss = seat.losses[np.uint64(theirs * seat.actions + mine)]
+
+
+@inlined
+def _play(
+    match: Match,
+    pairing: Pairing,
+    board: Board,
+    row: State,
+    column: State,
+    tape: Tape,
+    stop: int,
+    watched: bool,
+) -> None:
+    row_seat, column_seat, counts = board.row, board.column, board.counts
+    rows, columns, has_costs = row_seat.actions, column_seat.actions, len(row_seat.problem) > 0
+    first, shift = row_seat.turn, match.tape_start - tape.start
+    row_actions, column_actions = tape.row_actions, tape.column_actions
+    if not has_costs:
+        # The noise goes on the tape first, many turns at a time and with no branch to mispredict.
+        part, nth = slice(shift + first, shift + stop), match.repetition
+        _write_noise(row_actions[part], bits_at(pairing.row_noise, nth), first, row_seat)
+        _write_noise(column_actions[part], bits_at(pairing.column_noise, nth), first, column_seat)
+
+    mine, theirs = row_seat.mine, column_seat.mine
+    for turn in range(first, stop):
+        at = np.uint64(shift + turn)
+        row_choice = call(row, row_seat, turn > 0, mine, theirs)
+        column_choice = call(column, column_seat, turn > 0, theirs, mine)
+        if watched and has_costs:
+            _pay(board, tape, at, row_choice)
+            mine, theirs = row_choice, 0
+        else:
+            row_actions[at] = mine = _shifted(row_choice, row_actions[at], rows)
+            column_actions[at] = theirs = _shifted(column_choice, column_actions[at], columns)
+            counts[np.uint64(mine * columns + theirs)] += 1
+            if watched:
+                _show(row_seat, mine, theirs)
+                _show(column_seat, theirs, mine)
+        if watched:
+            row_seat.intended, column_seat.intended = row_choice, column_choice
+            row_seat.turn = column_seat.turn = turn + 1
+            if len(tape.row_experts):
+                tape.row_experts[at], tape.column_experts[at] = row.followed, column.followed
+    row_seat.mine, column_seat.mine, row_seat.turn = mine, theirs, stop
+
+
+@inlined
+def _write_totals(totals: Floats, board: Board) -> None:
+    """From the count of each outcome, so that no rounding builds up over the turns.
+
+    Each seat adds up by its own action first, so the same play has the same total in either seat.
+    """
+    rows, counts, subtotals = board.row.actions, board.counts, board.subtotals
+    columns = len(subtotals)
+    totals[0], totals[1] = board.paid + board.carry, 0.0
+    for row in range(rows if columns else 0):
+        subtotal = 0.0
+        for column in range(columns):
+            outcome = np.uint64(row * columns + column)
+            if counts[outcome]:
+                subtotal += counts[outcome] * board.row.losses[column * rows + row]
+                subtotals[column] += counts[outcome] * board.column.losses[outcome]
+        totals[0] += subtotal
+    for column in range(columns):
+        totals[1] += subtotals[column]
+
+
+@Kernel
+def advance(run: Run) -> int:
+    for number in run.chosen:
+        match = view(run.matches, number * MATCH_WORDS, Match)
+        pairing = view(run.pairings, match.pairing * PAIRING_WORDS, Pairing)
+        memory = run.memory[match.memory_start :]
+        row = memory[len(run.board) :]
+        column = row[pairing.row_stop - pairing.row_start :]
+        board = view(memory, 0, Board)
+        if not match.begun:
+            _copy(run.board, memory)
+            _copy(run.pool[pairing.row_start : pairing.row_stop], row)
+            _copy(run.pool[pairing.column_start : pairing.column_stop], column)
+            board.row.counter = bits_at(pairing.row_draws, match.repetition)
+            board.column.counter = bits_at(pairing.column_draws, match.repetition)
+            match.begun = True
+
+        turn = board.row.turn
+        stop = min(match.turns, run.tape.stop - match.tape_start, turn + run.stride)
+        states = view(row, 0, State), view(column, 0, State)
+        # With the flag a constant, the compiler leaves automata a loop without the bookkeeping.
+        if pairing.watched:
+            _play(match, pairing, board, states[0], states[1], run.tape, stop, True)
+        else:
+            _play(match, pairing, board, states[0], states[1], run.tape, stop, False)
+
+        if turn < stop == match.turns:
+            _write_totals(run.totals[2 * number :], board)
+            entries = (pairing.row_entry, pairing.column_entry, pairing.cost_entry)
+            close_books(run.ledger, entries, pairing.copies, board, row, column)
+    return 0

@@ -1,0 +1,112 @@
+"""Plays one tile, a window of turns at a time, so that memory is bounded however long it is."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from app.engine.games.cost_game import CostGame
+from app.engine.games.shortest_path import ShortestPath
+from app.engine.kernels.structs import Block, Ints, locate, pack
+from app.engine.planning.schedule import Schedule
+from app.engine.planning.tiling import Tile
+from app.engine.playing.lockstep import Lockstep
+from app.engine.playing.loop import Run, Tape, advance
+from app.engine.playing.tile_state import Lineup
+from app.engine.results.scores import Chunk, Scores
+
+# A window stays within the processor's cache, and ends soon enough for a cancellation to be quick.
+WINDOW_TURNS, WINDOW_BYTES, WINDOW_NANOSECONDS = 2**19, 2**22, 2e8
+TRACKS = ("row_actions", "column_actions", "row_experts", "column_experts", "costs")
+
+
+class Play:
+    """`pulse` is told the share played so far, often. It stops the play by raising."""
+
+    def __init__(
+        self, schedule: Schedule, tile: Tile, pulse: Callable[[float], None] = lambda share: None
+    ) -> None:
+        self.schedule, self.pulse = schedule, pulse
+        self.lineup = Lineup(schedule, tile)
+        self.lockstep = Lockstep(self.lineup)
+        self.position, self.length = 0, int(self.lineup.matches.stops[-1])
+
+        pairings, game = self.lineup.pairings, schedule.setup.game
+        compiled = schedule.turn_nanoseconds(pairings.rows, pairings.columns)[~pairings.sandboxed]
+        by_time = WINDOW_NANOSECONDS / compiled.max(initial=1)
+        by_size = WINDOW_BYTES / game.bytes_per_turn() if isinstance(game, CostGame) else np.inf
+        self.window = max(1, int(min(WINDOW_TURNS, by_size, by_time)))
+
+    def chunks(self, stop: int | None = None) -> Iterator[Chunk]:
+        """Play on, up to a place on the tape or else to its end."""
+        stop = self.length if stop is None else stop
+        while self.position < stop:
+            yield self._play_window(self._blank_tape(min(self.position + self.window, stop)))
+            self.pulse(self.position / self.length)
+
+    def scores(self) -> Scores:
+        return self.lineup.scores(self.lockstep.faults())
+
+    def close(self) -> None:
+        self.lockstep.close()
+
+    def _play_window(self, tape: Tape) -> Chunk:
+        lineup = self.lineup
+        here = lineup.matches.within(tape.start, tape.stop)
+        present = np.arange(here.start, here.stop)
+        compiled, sandboxed = (
+            present[~lineup.sandboxed[present]],
+            present[lineup.sandboxed[present]],
+        )
+        run = self._run(tape, compiled, stride=tape.stop - tape.start)
+        advance(run)
+        if len(sandboxed):
+            self._play_in_lockstep(tape, sandboxed)
+        self.position = tape.stop
+
+        tracks = {name: getattr(tape, name) for name in TRACKS}
+        tracks["paths"] = tape.paths[: run[locate(run, Run, "tape", "path_words")]]
+        return Chunk(
+            tape.start, tape.stop, {name: kept for name, kept in tracks.items() if len(kept)}
+        )
+
+    def _play_in_lockstep(self, tape: Tape, matches: Ints) -> None:
+        starts, stops = self.lineup.matches.starts, self.lineup.matches.stops
+        turns = np.minimum(stops, tape.stop) - np.maximum(starts, tape.start)
+        rounds = int(turns[matches].max())
+        advance(self._run(tape, matches, stride=0))
+        one_turn = self._run(tape, matches, stride=1)
+        for round_ in range(rounds):
+            self.lockstep.move(active=turns > round_)
+            advance(one_turn)
+            self.pulse((tape.start + (tape.stop - tape.start) * round_ / rounds) / self.length)
+
+    def _blank_tape(self, stop: int) -> Tape:
+        turns, game = stop - self.position, self.schedule.setup.game
+        has_costs, has_learners = isinstance(game, CostGame), self.lineup.pairings.has_learners
+        nodes = len(game.nodes) if isinstance(game, ShortestPath) else 0
+        return Tape(
+            start=self.position,
+            stop=stop,
+            row_actions=np.empty(turns, np.uint16),
+            column_actions=np.empty(turns * (not has_costs), np.uint16),
+            row_experts=np.empty(turns * has_learners, np.uint16),
+            column_experts=np.empty(turns * has_learners, np.uint16),
+            costs=np.empty(turns * has_costs),
+            paths=np.empty(turns * nodes, np.int64),
+        )
+
+    def _run(self, tape: Tape, chosen: Ints, stride: int) -> Block:
+        lineup = self.lineup
+        run = Run(
+            board=self.schedule.board,
+            pool=lineup.pairings.pool,
+            pairings=lineup.pairings.blocks,
+            matches=lineup.blocks,
+            memory=lineup.memory,
+            totals=lineup.totals,
+            ledger=lineup.pairings.ledger,
+            tape=tape,
+            chosen=chosen,
+            stride=stride,
+        )
+        return pack(run)

@@ -1,0 +1,114 @@
+"""The pairings and matches of one tile, as the arrays that the match loop works on."""
+
+import numpy as np
+
+from app.engine.games.cost_game import CostGame
+from app.engine.games.view import COLUMN, ROW
+from app.engine.kernels.structs import Ints, pack_many
+from app.engine.planning.luck import seat_keys
+from app.engine.planning.schedule import Schedule
+from app.engine.planning.tiling import Tile, area
+from app.engine.playing.ledger import CostEntry, LearnerEntry
+from app.engine.playing.loop import Match, Pairing
+from app.engine.results.scores import COSTS, MatchFault, Recordings, Scores
+
+
+def _starts(sizes: Ints) -> Ints:
+    return np.cumsum(sizes) - sizes
+
+
+class Pairings:
+    def __init__(self, schedule: Schedule, tile: Tile) -> None:
+        (row_side, column_side), game = schedule.sides, schedule.setup.game
+        rows, columns = np.nonzero(schedule.meets[area(tile)])
+        self.rows, self.columns = rows, columns = (
+            rows + tile.rows.start,
+            columns + tile.columns.start,
+        )
+        self.once = schedule.repeats_itself(rows, columns)
+        self.words = len(schedule.board) + row_side.words[rows] + column_side.words[columns]
+        self.sandboxed = row_side.has_programs[rows] | column_side.has_programs[columns]
+        self.of_entrants = max(tile.rows.stop, tile.columns.stop) <= len(schedule.entrants)
+        """False for experts that play alone, of which only the totals are kept."""
+
+        sizes = np.zeros((len(rows), 3), np.int64)
+        if self.of_entrants:
+            sizes[:, ROW] = LearnerEntry.size(row_side.expert_counts[rows])
+            sizes[:, COLUMN] = LearnerEntry.size(column_side.expert_counts[columns])
+            sizes[:, COSTS] = CostEntry.size(game.dimension()) if isinstance(game, CostGame) else 0
+        self.entry_starts = _starts(np.append(sizes, 0))
+        self.ledger = np.zeros(self.entry_starts[-1])
+        self.has_learners = bool(sizes[:, :COSTS].any())
+
+        row_keys, column_keys = schedule.keys
+        twin = (rows == columns).astype(np.int64)
+        row_draws, row_noise = seat_keys(row_keys, rows, column_keys, columns)
+        column_draws, column_noise = seat_keys(column_keys, columns, row_keys, rows, twin)
+        self.draws = row_draws, column_draws
+        """The key of each seat's own randomness."""
+
+        # Matches in play have addresses from this very pool, whatever the schedule holds later.
+        self.pool, row_starts, column_starts = schedule.pool
+        entry = np.where(sizes > 0, self.entry_starts[:-1].reshape(-1, 3), -1)
+        self.blocks = pack_many(
+            Pairing,
+            len(rows),
+            row_start=row_starts[rows],
+            row_stop=(row_starts + row_side.words)[rows],
+            row_entry=entry[:, ROW],
+            row_draws=row_draws,
+            row_noise=row_noise,
+            column_start=column_starts[columns],
+            column_stop=(column_starts + column_side.words)[columns],
+            column_entry=entry[:, COLUMN],
+            column_draws=column_draws,
+            column_noise=column_noise,
+            cost_entry=entry[:, COSTS],
+            watched=row_side.watches[rows] | column_side.watches[columns],
+            copies=np.where(self.once, len(tile.repetitions), 1),
+        )
+
+
+class Lineup:
+    """Its arrays are by match, in the order of `matches`."""
+
+    def __init__(self, schedule: Schedule, tile: Tile) -> None:
+        self.schedule, self.tile = schedule, tile
+        self.pairings = pairings = Pairings(schedule, tile)
+        self.lengths = schedule.lengths[tile.repetitions.start : tile.repetitions.stop]
+
+        self.matches = matches = Recordings.of(pairings.once, self.lengths, tile.repetitions.start)
+        turns = matches.stops - matches.starts
+
+        # Matches take turns in one piece of memory, but those with programs are all open at once.
+        self.sandboxed = pairings.sandboxed[matches.pairings]
+        own_words = pairings.words[matches.pairings] * self.sandboxed
+        self.memory_starts = (pairings.words.max() + _starts(own_words)) * self.sandboxed
+        self.memory = np.empty(pairings.words.max() + own_words.sum(), np.int64)
+        self.totals = np.zeros(2 * len(turns))
+        self.blocks = pack_many(
+            Match,
+            len(turns),
+            pairing=matches.pairings,
+            repetition=matches.repetitions,
+            turns=turns,
+            tape_start=matches.starts,
+            memory_start=self.memory_starts,
+        )
+
+    def scores(self, faults: list[MatchFault]) -> Scores:
+        pairings = self.pairings
+        first = np.flatnonzero(self.matches.repetitions == self.tile.repetitions.start)
+        later = np.arange(len(self.lengths)) * ~pairings.once[:, None]
+        losses = self.totals.reshape(-1, 2).take(first[:, None] + later, axis=0)
+        return Scores(
+            rows=pairings.rows,
+            columns=pairings.columns,
+            first_repetition=self.tile.repetitions.start,
+            lengths=self.lengths,
+            totals=losses if self.schedule.layout.is_cost_game else 0.0 - losses,
+            once=pairings.once,
+            ledger=pairings.ledger,
+            entry_starts=pairings.entry_starts[: None if len(pairings.ledger) else 0],
+            faults=faults,
+        )

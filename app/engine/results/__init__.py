@@ -1,0 +1,1 @@
+"""What play yields, in the form in which it is stored and read."""

@@ -1,0 +1,1 @@
+"""Results as files, written quickly enough for millions of matches."""

@@ -1,0 +1,1 @@
+"""Stored games and strategies, and what their names stand for."""

@@ -1,0 +1,1 @@
+"""A tournament's batches, from the queue to the ranking."""

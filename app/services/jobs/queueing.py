@@ -1,0 +1,124 @@
+"""Puts a tournament in the queue, and takes it out. Contests do both with their rounds."""
+
+import secrets
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, insert, select, update
+
+from app.engine.planning.schedule import Schedule
+from app.engine.planning.setup import Setup
+from app.engine.planning.tiling import Tile, tiles
+from app.engine.playing.readiness import ENGINE
+from app.schemas.tournaments import Status, Summary
+from app.storage import blobs, documents, queue
+from app.storage.database import Database, signal
+from app.storage.results import keep_schedule
+from app.storage.tables import batches, now, tournaments
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A tournament that is ready to be stored. It is slow to make, so no transaction waits."""
+
+    id: str
+    schedule: Schedule
+    tiles: list[Tile]
+    summary: Summary
+    documents: dict[str, bytes]
+
+    @property
+    def seconds(self) -> float:
+        return sum(tile.seconds for tile in self.tiles)
+
+
+def plan(setup: Setup, game_name: str, name: str | None = None) -> Plan:
+    schedule = Schedule(setup)
+    summary = Summary(
+        name=name,
+        game=game_name,
+        game_kind=setup.game.kind,
+        player_count=len(setup.players),
+        opponent_count=len(setup.opponents) if setup.opponents else None,
+        turns=setup.turns if setup.prob_end else int(schedule.lengths[0]),
+        **setup.model_dump(include={"repetitions", "noise", "prob_end", "seed"}),
+    )
+    # Ids sort by age, and cannot be guessed.
+    new_id = f"{time.time_ns() // 1000:013x}{secrets.token_hex(12)}"
+    cut = tiles(schedule)
+    encoded = {"setup": blobs.encode(setup), "layout": blobs.encode(schedule.layout)}
+    return Plan(new_id, schedule, cut, summary, encoded)
+
+
+def enqueue(
+    database: Database, connection: Connection, planned: Plan, owner_id: str, **columns: Any
+) -> str:
+    """Store a tournament and queue its first batches. The owner must be locked."""
+    seconds = planned.seconds
+    connection.execute(
+        insert(tournaments).values(
+            id=planned.id,
+            owner_id=owner_id,
+            status="queued",
+            summary=planned.summary.model_dump_json(),
+            engine=ENGINE,
+            seconds=seconds,
+            turns_total=sum(tile.turns for tile in planned.tiles),
+            batches_left=len(planned.tiles),
+            **columns,
+        )
+    )
+    for name, content in planned.documents.items():
+        documents.save(connection, planned.id, name, content)
+    rows = [
+        {
+            "tournament_id": planned.id,
+            "number": number,
+            "turns": tile.turns,
+            "lane": queue.lane_of(tile.seconds, seconds),
+            **{
+                f"{axis}_{end}": getattr(getattr(tile, f"{axis}s"), end)
+                for axis in ("row", "column", "repetition")
+                for end in ("start", "stop")
+            },
+        }
+        for number, tile in enumerate(planned.tiles)
+    ]
+    connection.execute(insert(batches), rows)
+    keep_schedule(planned.id, planned.schedule)
+    for lane in {row["lane"] for row in rows}:
+        queue.refill(database, connection, owner_id, lane)
+    return planned.id
+
+
+def end(
+    database: Database,
+    connection: Connection,
+    tournament_id: str,
+    status: Status,
+    error: str | None = None,
+) -> bool:
+    """Says whether it was still unfinished. Its place in the queue goes to its owner's others."""
+    owner_id = connection.scalar(select(tournaments.c.owner_id).filter_by(id=tournament_id))
+    if owner_id is None:
+        return False
+    queue.lock_owner(connection, owner_id)
+    unfinished = (
+        update(tournaments)
+        .filter_by(id=tournament_id)
+        .where(tournaments.c.status.in_(queue.UNFINISHED))
+    )
+    if not connection.execute(
+        unfinished.values(status=status, error=error, finished_at=now())
+    ).rowcount:
+        return False
+    open_batches = (
+        update(batches).filter_by(tournament_id=tournament_id).where(batches.c.state != "done")
+    )
+    lanes = connection.scalars(open_batches.values(state="done").returning(batches.c.lane))
+    for lane in set(lanes):
+        queue.refill(database, connection, owner_id, lane)
+    signal(connection, tournament_id)
+    signal(connection, queue.STEWARD)
+    return True

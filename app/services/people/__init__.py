@@ -1,0 +1,1 @@
+"""Keys, classes, and who may do what."""
