@@ -20,12 +20,12 @@ from app.catalogue import strategies as catalogue
 from app.catalogue.games import GAMES
 from app.engine.kernels.randomness import key_of
 from app.engine.kernels.state import Seat
-from app.engine.kernels.structs import layout, pack
+from app.engine.kernels.structs import fields_of, pack
 
 GAME = GAMES["prisoners-dilemma"].definition
 STEP = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 2, *[ctypes.c_int64] * 3)
 TURN, COUNTER, MINE, THEIRS = (
-    layout(Seat)[field].word for field in ("turn", "counter", "mine", "theirs")
+    fields_of(Seat)[field].word for field in ("turn", "counter", "mine", "theirs")
 )
 STANDARD_ERRORS = 5
 
@@ -37,10 +37,14 @@ def ask_axelrod(python, *names):
 
 def cooperations(blueprint, history, replays):
     """On each turn of a forced history, in how many replays the kernel meant to cooperate."""
-    step, fresh, board = STEP(blueprint.step.load()), blueprint.linked(), GAME.board(0.0)
+    step, fresh, match_state = (
+        STEP(blueprint.step.load()),
+        blueprint.linked(),
+        GAME.match_state(0.0),
+    )
     counts = np.zeros(len(history), int)
     for replay in range(replays):
-        state, seat = fresh.copy(), pack(board.row)
+        state, seat = fresh.copy(), pack(match_state.row)
         addresses = state.ctypes.data, seat.ctypes.data
         seat[COUNTER] = key_of(f"{history}{replay}")
         for turn, (mine, theirs) in enumerate(history):
@@ -52,7 +56,7 @@ def cooperations(blueprint, history, replays):
 
 def difference(definition, replays, matches):
     """Where the two differ, or None."""
-    blueprint = definition.build(GAME.roles()[0])
+    blueprint = definition.build(GAME.views()[0])
     if blueprint.deterministic != (replays == 1):
         return "only one of the two is deterministic"
     pooled = defaultdict(lambda: np.zeros(2))

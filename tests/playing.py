@@ -14,7 +14,7 @@ from app.engine.planning.resolve import Resolver
 from app.engine.planning.schedule import Schedule
 from app.engine.planning.setup import Setup
 from app.engine.planning.tiling import Tile
-from app.engine.playing.ledger import CostEntry, LearnerEntry
+from app.engine.playing.ledger import CostAccount, LearnerAccount
 from app.engine.playing.play import Play
 from app.engine.playing.trace import trace
 from app.engine.results.history import cut
@@ -77,11 +77,11 @@ class Duel:
 
     @cached_property
     def books(self):
-        return LearnerEntry.read(self.scores.entry(0, 0))
+        return LearnerAccount.read(self.scores.account(0, 0))
 
     @cached_property
     def costs(self):
-        return CostEntry.read(self.scores.entry(0, 2))
+        return CostAccount.read(self.scores.account(0, 2))
 
     @property
     def external_regret(self):

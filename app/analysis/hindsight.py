@@ -7,7 +7,7 @@ from app.engine.games.view import ROW
 from app.engine.learners.leader import Leader
 from app.engine.learners.learner import Learner
 from app.engine.planning.schedule import Schedule
-from app.engine.playing.ledger import CostEntry
+from app.engine.playing.ledger import CostAccount
 
 
 class Hindsight(BaseModel):
@@ -29,28 +29,28 @@ class Hindsight(BaseModel):
     """The proven bound on the expected calls in a match."""
 
 
-def hindsight(schedule: Schedule, row: int, column: int, entry: CostEntry) -> Hindsight:
-    """`entry` is the pairing's, over all its tiles."""
-    side, course = schedule.sides[ROW], entry.course
-    role, player = side.role, schedule.entrants[row].named.definition
+def hindsight(schedule: Schedule, row: int, column: int, account: CostAccount) -> Hindsight:
+    """`account` is the pairing's, over all its tiles."""
+    side, inputs = schedule.sides[ROW], account.inputs
+    view, player = side.view, schedule.entrants[row].named.definition
     report = Hindsight(
-        leader_changes=entry.changes / course.matches,
-        best_decision=cost_game(role).best(entry.cost_sums),
-        best_decision_cost=entry.best_cost / course.turns,
+        leader_changes=account.changes / inputs.matches,
+        best_decision=cost_game(view).best(account.cost_sums),
+        best_decision_cost=account.best_cost / inputs.turns,
     )
     # An expert that reacts lets the player's own draws into the losses, as an opponent would.
     oblivious = column in schedule.layout.oblivious and not any(
         expert.definition.reacts for expert in side.blueprints[row].experts
     )
     if isinstance(player, Learner):
-        regret = player.regret_bound(role, course, oblivious)
-        report.regret_bound = _share(regret, course.turns)
+        regret = player.regret_bound(view, inputs, oblivious)
+        report.regret_bound = _share(regret, inputs.turns)
     if isinstance(player, Leader):
-        changes = player.changes_bound(role, course, oblivious)
-        calls = player.calls_bound(role, course, oblivious)
-        report.leader_changes_bound = _share(changes, course.matches)
-        report.oracle_calls = course.oracle_calls / course.matches
-        report.oracle_calls_bound = _share(calls, course.matches)
+        changes = player.changes_bound(view, inputs, oblivious)
+        calls = player.calls_bound(view, inputs, oblivious)
+        report.leader_changes_bound = _share(changes, inputs.matches)
+        report.oracle_calls = inputs.oracle_calls / inputs.matches
+        report.oracle_calls_bound = _share(calls, inputs.matches)
     return report
 
 

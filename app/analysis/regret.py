@@ -11,7 +11,7 @@ from app.analysis.standings import TIE
 from app.engine.games.cost_game import CostGame
 from app.engine.games.linear import Linear
 from app.engine.kernels.structs import Floats, Ints
-from app.engine.playing.ledger import CostEntry, Gap, LearnerEntry
+from app.engine.playing.ledger import CostAccount, Gap, LearnerAccount
 
 
 class ExpertRecord(BaseModel):
@@ -80,9 +80,9 @@ class Estimate:
         return self.value - reach, self.value + reach
 
 
-def _has_gaps(entry: LearnerEntry | CostEntry) -> bool:
+def _has_gaps(account: LearnerAccount | CostAccount) -> bool:
     """A ledger without them gives regrets as differences of means, as it did when it was stored."""
-    return not np.isnan(entry.to_best.total).any()
+    return not np.isnan(account.to_best.total).any()
 
 
 def _of_gap(gap: Gap, played: Played) -> Estimate:
@@ -115,7 +115,7 @@ def _regrets(
 
 
 def to_experts(
-    played: Played, books: LearnerEntry, alone: dict[str, Played | bool], sign: int
+    played: Played, books: LearnerAccount, alone: dict[str, Played | bool], sign: int
 ) -> Regrets:
     """`sign` turns a loss into a score: 1 in a cost game, and −1 where scores are payoffs.
 
@@ -151,20 +151,22 @@ def to_experts(
     return _regrets(played, external, policy, experts)
 
 
-def _to_best(played: Played, entry: LearnerEntry | CostEntry, of_means: float) -> Estimate:
-    return _of_gap(entry.to_best, played) if _has_gaps(entry) else Estimate(of_means)
+def _to_best(played: Played, account: LearnerAccount | CostAccount, of_means: float) -> Estimate:
+    return _of_gap(account.to_best, played) if _has_gaps(account) else Estimate(of_means)
 
 
 class Decisions:
     """A player in a cost game, beside all the game's fixed decisions."""
 
     def __init__(
-        self, played: Played, entry: CostEntry, game: CostGame, best: str | list[int]
+        self, played: Played, account: CostAccount, game: CostGame, best: str | list[int]
     ) -> None:
         """`best` is the decision that is best on average."""
-        self.played, self.entry, self.game, self.best = played, entry, game, best
-        self.to_each_best = _to_best(played, entry, played.score - entry.best_cost / played.turns)
-        self.best_total = float(self._price(entry.cost_sums))
+        self.played, self.account, self.game, self.best = played, account, game, best
+        self.to_each_best = _to_best(
+            played, account, played.score - account.best_cost / played.turns
+        )
+        self.best_total = float(self._price(account.cost_sums))
 
     def regret(self) -> DecisionRegret:
         return DecisionRegret(
@@ -178,10 +180,10 @@ class Decisions:
         return _regrets(self.played, self.to_each_best, self._policy() if oblivious else None, [])
 
     def _policy(self) -> Estimate:
-        always_best = math.isclose(self.best_total, self.entry.best_cost, rel_tol=TIE)
-        if always_best or not _has_gaps(self.entry):
+        always_best = math.isclose(self.best_total, self.account.best_cost, rel_tol=TIE)
+        if always_best or not _has_gaps(self.account):
             return self.to_each_best
-        groups = self.entry.groups
+        groups = self.account.groups
         return _of_differences(groups.paid - self._price(groups.cost_sums), groups.turns)
 
     def _price(self, costs: Floats) -> Floats:

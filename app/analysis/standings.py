@@ -47,7 +47,7 @@ class Tally:
         self.layout, self.present, count = layout, present, len(layout.names)
         self.lengths = np.zeros(layout.repetitions)
         self.earned = np.zeros((count, layout.repetitions))
-        self.conceded, self.seats = np.zeros(count), np.zeros(count)
+        self.conceded, self.matches = np.zeros(count), np.zeros(count)
         self.wins, self.losses = np.zeros(count), np.zeros(count)
         self.faults: list[MatchFault] = []
         payoffs = np.abs(layout.payoff_table) if layout.payoffs else np.zeros(1)
@@ -77,14 +77,14 @@ class Tally:
             earned = np.bincount(cells, totals[side].ravel(), count * repetitions)
             self.earned[:, during] += earned.reshape(count, repetitions)
             self.conceded += np.bincount(who, totals[1 - side].sum(axis=1), count)
-            self.seats += np.bincount(who, minlength=count) * repetitions
+            self.matches += np.bincount(who, minlength=count) * repetitions
             self.wins += np.bincount(who, ahead[side], count)
             self.losses += np.bincount(who, ahead[1 - side], count)
 
     def standings(self, entrants: list[int]) -> list[Standing]:
         """Unranked, for entrants who have played."""
         repetitions, turns = len(self.lengths), self.lengths.sum()
-        pairings = self.seats[entrants] / repetitions
+        pairings = self.matches[entrants] / repetitions
         earned = self.earned[entrants] / pairings[:, None]
         scores = self.earned[entrants].sum(axis=1) / (pairings * turns)
         quantiles = np.quantile(earned / self.lengths, QUANTILES, axis=1).T
@@ -101,7 +101,7 @@ class Tally:
                     self.conceded[entrant] / (pairings[index] * turns)
                 )
                 row.wins, row.losses = int(self.wins[entrant]), int(self.losses[entrant])
-                row.draws = int(self.seats[entrant]) - row.wins - row.losses
+                row.draws = int(self.matches[entrant]) - row.wins - row.losses
             table.append(row)
         return table
 
@@ -124,9 +124,9 @@ def rank(
 
     players = sorted(layout.players, key=layout.names.__getitem__)
     present = [player for player in players if tally.present[player]]
-    table = _ranked(tally.standings([player for player in present if tally.seats[player]]), tally)
+    table = _ranked(tally.standings([player for player in present if tally.matches[player]]), tally)
     place = len(table) + 1
-    table += [Standing(rank=place, name=layout.names[p]) for p in present if not tally.seats[p]]
+    table += [Standing(rank=place, name=layout.names[p]) for p in present if not tally.matches[p]]
     place = len(table) + 1
     return table + [_failure(place, layout, p, failed[p]) for p in players if p in failed]
 

@@ -7,7 +7,7 @@ from app.api import following
 from app.api.contests import Entered, Found, address
 from app.api.dependencies import Db, IdempotencyKey, Mine, Reader, Writer
 from app.api.paging import Window
-from app.api.slow_work import Lane
+from app.api.slow_work import SlowWork
 from app.api.waiting import Wait
 from app.schemas.common import Page
 from app.schemas.contests import (
@@ -19,14 +19,14 @@ from app.schemas.contests import (
     NewPractice,
     Practice,
 )
-from app.services.contests import entries, meetings, practice, records, rulings, submissions
+from app.services.contests import entries, entry_matches, practice, records, rulings, submissions
 
 router = APIRouter(prefix="/contests/{name}", tags=["entries"])
 
 EntryId = Annotated[int, Path(ge=1, lt=2**31)]
 
 # Both run programs that may never end. Apart, so that practice cannot delay an entry.
-PRACTICE, SUBMISSIONS = Lane(2), CapacityLimiter(2)
+PRACTICE, SUBMISSIONS = SlowWork(2), CapacityLimiter(2)
 
 
 @router.post("/practice", response_model=Practice)
@@ -82,7 +82,7 @@ def list_entry_results(
     database: Db, viewer: Reader, contest: Found, id: EntryId, window: Window
 ) -> Page[Encounter]:
     """Against each opponent, in the order of the leaderboard."""
-    found = meetings.read(database, contest, viewer, lambda met: met.encounters(id))
+    found = entry_matches.read(database, contest, viewer, lambda met: met.encounters(id))
     start, limit = window.bounds
     return window.page(found[start : start + limit])
 

@@ -8,7 +8,7 @@ from app.api.paging import Limit, Start, link
 from app.api.results import EntrantName
 from app.api.slow_work import ANALYSES
 from app.schemas.common import Page
-from app.schemas.insight import Curves, Fixation, Outcomes, Replicator, Seat, Trace
+from app.schemas.insight import Curves, Fixation, Outcomes, Replicator, SeatName, Trace
 from app.services import curves, evolution, outcomes, traces
 
 router = APIRouter(prefix="/tournaments/{id}", tags=["results"])
@@ -26,7 +26,7 @@ async def read_curves(
     stored: Finished,
     player: Entrant,
     opponent: Entrant,
-    seat: Annotated[Seat | None, Query(description="The player's, where it had both.")] = None,
+    seat: Annotated[SeatName | None, Query(description="The player's, where it had both.")] = None,
     points: Annotated[int, Query(ge=2, le=2000)] = 200,
     spacing: Spacing = "linear",
     bins: Annotated[int, Query(ge=1, le=1000)] = 40,

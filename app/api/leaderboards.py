@@ -16,7 +16,7 @@ from app.errors import NotFoundError, UnauthorizedError
 from app.schemas.common import Page
 from app.schemas.contests import Leaderboard
 from app.schemas.results import History, Match
-from app.services.contests import boards, meetings, records
+from app.services.contests import boards, entry_matches, records
 from app.services.contests.records import Record
 from app.storage.database import Database
 
@@ -84,7 +84,7 @@ def list_contest_matches(
 ) -> Page[Match]:
     """Those of one entry or of two, by name. Without `player`, those of the caller's own."""
     return window.page(
-        meetings.read(
+        entry_matches.read(
             database, contest, viewer, lambda met: met.page(player, opponent, *window.bounds)
         )
     )
@@ -92,7 +92,7 @@ def list_contest_matches(
 
 @router.get("/matches/{match_id}")
 def read_contest_match(database: Db, viewer: Reader, contest: Found, match_id: int) -> Match:
-    return meetings.read(database, contest, viewer, lambda met: met.match(match_id))
+    return entry_matches.read(database, contest, viewer, lambda met: met.match(match_id))
 
 
 @router.get("/matches/{match_id}/history", response_model=History)
@@ -105,7 +105,7 @@ def read_contest_history(
     start: Start = 0,
     limit: HistoryLimit = 10_000,
 ) -> Response:
-    history = meetings.read(
+    history = entry_matches.read(
         database, contest, viewer, lambda met: met.history(match_id, start, limit)
     )
     return history_page(request, history, limit)

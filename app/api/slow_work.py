@@ -11,7 +11,7 @@ from pydantic_core import to_json
 P = ParamSpec("P")
 
 
-class Lane:
+class SlowWork:
     def __init__(self, at_once: int) -> None:
         self._limiter = CapacityLimiter(at_once)
 
@@ -25,6 +25,6 @@ class Lane:
         return Response(body, media_type="application/json")
 
 
-ANALYSES, FILES = Lane(2), Lane(2)
+ANALYSES, FILES = SlowWork(2), SlowWork(2)
 # An exact analysis can take many seconds. One at a time leaves the other place to quick answers.
 ONE_EXACT_ANALYSIS = CapacityLimiter(1)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from app.schemas.common import Answer
 
-Seat = Literal["row", "column"]
+SeatName = Literal["row", "column"]
 
 
 class Histogram(Answer):
@@ -28,7 +28,7 @@ class Curves(Answer):
 
     player: str
     opponent: str
-    seat: Seat
+    seat: SeatName
     repetitions_used: int
     """The curves are of the first so many."""
     turns: list[int]
@@ -61,7 +61,7 @@ class Outcomes(Answer):
     """Shares of a player's turns. An outcome is `own,opponent`, or a cost game's decision."""
 
     name: str
-    seat: Seat | None
+    seat: SeatName | None
     """Null in a symmetric round robin, where both seats are counted together."""
     turns: int
     cooperation_rate: float | None

@@ -9,7 +9,7 @@ from app import limits
 from app.fields import Model, Name
 from app.schemas.common import Answer
 
-Role = Literal["admin", "organiser", "entrant"]
+KeyRole = Literal["admin", "organiser", "entrant"]
 ClassDelimiter = Literal[",", ";", "\t", "|"]
 MOST_COLUMNS = 10
 
@@ -30,7 +30,7 @@ class NewKey(Model):
     model_config = ConfigDict(json_schema_extra={"examples": [{"name": "Ada"}]})
 
     name: ShownName
-    role: Role = "entrant"
+    role: KeyRole = "entrant"
 
 
 class ClassList(Model):
@@ -52,7 +52,7 @@ class Joining(Model):
 class Key(Answer):
     id: str
     name: str
-    role: Role
+    role: KeyRole
     class_name: str | None
     created_at: datetime
     revoked_at: datetime | None

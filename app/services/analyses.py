@@ -3,7 +3,7 @@
 from app.analysis.exact import best_response as induction
 from app.analysis.exact import chains
 from app.engine.games.matrix import Matrix
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.planning.kinds import KINDS, Named
 from app.engine.strategies.machine import Machine
 from app.engine.strategies.tabular import Tabular
@@ -21,7 +21,7 @@ from app.storage.database import Database
 
 
 def long_run(database: Database, viewer: Caller | None, question: LongRunQuestion) -> LongRun:
-    row, column = _roles(database, viewer, question, None)
+    row, column = _views(database, viewer, question, None)
     player = _machine(database, viewer, question.player, row, "player")
     opponent = _machine(database, viewer, question.opponent, column, "opponent")
     found = chains.long_run(row.matrix(), player, opponent, question.noise)
@@ -31,23 +31,23 @@ def long_run(database: Database, viewer: Caller | None, question: LongRunQuestio
 def best_response(
     database: Database, viewer: Caller | None, question: BestResponseQuestion
 ) -> BestResponse:
-    row, column = _roles(database, viewer, question, question.turns)
+    row, column = _views(database, viewer, question, question.turns)
     opponent = _machine(database, viewer, question.opponent, column, "opponent")
     found = induction.best_response(row.matrix(), opponent, question.turns, question.noise)
     return BestResponse(total=found.total, upper_bound=not found.exact)
 
 
-def _roles(
+def _views(
     database: Database, viewer: Caller | None, question: Question, turns: int | None
-) -> tuple[Role, Role]:
+) -> tuple[SeatView, SeatView]:
     game = references.game(database, viewer, question.game)[1]
     if not isinstance(game, Matrix):
         raise InvalidError(f"an analysis needs a matrix game, and this one is {game.kind}", "game")
-    return game.roles(question.noise, turns)
+    return game.views(question.noise, turns)
 
 
 def _machine(
-    database: Database, viewer: Caller | None, reference: str | Named, role: Role, field: str
+    database: Database, viewer: Caller | None, reference: str | Named, view: SeatView, field: str
 ) -> Machine:
     with at(field):
         named = references.resolver(database, viewer).entrant(reference)
@@ -59,4 +59,4 @@ def _machine(
                 f"tournament instead. The kinds that can be analysed are {', '.join(automata)}"
             )
         with at("definition"):
-            return named.definition.machine(role)
+            return named.definition.machine(view)

@@ -9,7 +9,7 @@ from app.engine.games.view import SEATS
 from app.engine.kernels.structs import Floats, Ints
 from app.engine.results.layout import Layout
 from app.errors import ConflictError, NotFoundError
-from app.schemas.insight import Curves, FinalScores, Histogram, Seat
+from app.schemas.insight import Curves, FinalScores, Histogram, SeatName
 from app.services.pairings import Meeting
 from app.services.results import numbers_of
 from app.storage import documents
@@ -22,7 +22,7 @@ def of(
     results: Results,
     player: str,
     opponent: str,
-    seat: Seat | None = None,
+    seat: SeatName | None = None,
     points: int = 200,
     spacing: Spacing = "linear",
     bins: int = 40,
@@ -35,7 +35,9 @@ def of(
     return documents.kept((results.id, "curves", seating, points, spacing, bins), make)
 
 
-def _seating(layout: Layout, player: str, opponent: str, seat: Seat | None) -> tuple[int, int, int]:
+def _seating(
+    layout: Layout, player: str, opponent: str, seat: SeatName | None
+) -> tuple[int, int, int]:
     """The two entrants, and the first one's side."""
     sides = [SEATS.index(seat)] if seat and not layout.seats_are_one else [0, 1]
     numbers = numbers_of(layout, player), numbers_of(layout, opponent)

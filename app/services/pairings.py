@@ -25,6 +25,6 @@ class Meeting:
         lengths = np.concatenate([part.scores.lengths for part in self.parts])
         return Played(self.score, totals, lengths)
 
-    def entries(self, which: int) -> Floats:
+    def accounts(self, which: int) -> Floats:
         """A row for each tile."""
-        return np.array([part.scores.entry(part.pairing, which) for part in self.parts])
+        return np.array([part.scores.account(part.pairing, which) for part in self.parts])

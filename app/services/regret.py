@@ -10,7 +10,7 @@ from app.analysis.hindsight import hindsight
 from app.analysis.regret import Decisions, Played, to_experts
 from app.engine.games.cost_game import cost_game
 from app.engine.games.view import SEATS
-from app.engine.playing.ledger import CostEntry, LearnerEntry
+from app.engine.playing.ledger import CostAccount, LearnerAccount
 from app.engine.results.layout import Bench, Layout
 from app.engine.results.scores import COSTS
 from app.schemas.results import CostRegret, Regret
@@ -64,17 +64,17 @@ def _report(results: Results, learner: int, rival: int, side: int) -> Regret:
         "seat": SEATS[meeting.side],
     }
     if bench := layout.bench(learner, side):
-        books = LearnerEntry.read(meeting.entries(meeting.side))
+        books = LearnerAccount.read(meeting.accounts(meeting.side))
         alone = _alone(results, bench, rival, side)
         found = to_experts(played, books, alone, 1 if layout.is_cost_game else -1)
         if not layout.is_cost_game:
             return Regret(**who, **dict(found))
 
-    schedule, entry = results.schedule, CostEntry.read(meeting.entries(COSTS))
-    looking_back = hindsight(schedule, learner, rival, entry)
+    schedule, account = results.schedule, CostAccount.read(meeting.accounts(COSTS))
+    looking_back = hindsight(schedule, learner, rival, account)
     if isinstance(results, WithheldResults):
         looking_back = without_bounds(looking_back)
-    game = cost_game(schedule.sides[side].role)
-    decisions = Decisions(played, entry, game, looking_back.best_decision)
+    game = cost_game(schedule.sides[side].view)
+    decisions = Decisions(played, account, game, looking_back.best_decision)
     found = found or decisions.as_experts(rival in layout.oblivious)
     return CostRegret(**who, **dict(found), **dict(decisions.regret()), **dict(looking_back))

@@ -13,7 +13,7 @@ WORKFLOW = "play_batch"
 APPLICATION_VERSION = "1"
 UNFINISHED = ("queued", "running")
 # The topic that says a contest may have a step to take.
-STEWARD = "steward"
+CONTESTS = "contests"
 
 # Each lane has its own threads in a worker, so no batch waits behind one of a slower lane.
 QUICK, REGULAR, LONG = LANES = ("quick", "regular", "long")

@@ -12,7 +12,7 @@ from app.api.dependencies import Db, PathText
 from app.api.paging import Start
 from app.engine.games.matrix import Matrix
 from app.engine.games.shortest_path import ShortestPath
-from app.engine.games.view import SEATS, Role
+from app.engine.games.view import SEATS, SeatView
 from app.engine.planning.kinds import KINDS
 from app.engine.strategies.automaton import Automaton
 from app.engine.strategies.tabular import Tabular
@@ -59,15 +59,15 @@ def strategy_page(visit: Visiting, database: Db, name: PathText, owner: Owner = 
 
 def _games_to_try(
     database: Database, viewer: Caller | None, stored: Stored, strategy: Tabular, others: list[str]
-) -> Iterator[tuple[str | None, tuple[Role, ...]]]:
+) -> Iterator[tuple[str | None, tuple[SeatView, ...]]]:
     """Its own game. Without one, an automaton's own actions, or the games that there are."""
     if game := references.made_for(database, stored):
-        yield stored.game, game.roles()
+        yield stored.game, game.views()
     elif isinstance(strategy, Automaton) and not strategy.adapt:
-        yield None, (strategy.own_role(),)
+        yield None, (strategy.own_view(),)
     else:
         for name in others:
-            yield name, references.game(database, viewer, name)[1].roles()
+            yield name, references.game(database, viewer, name)[1].views()
 
 
 @router.get("/parts/strategies/{name}/diagram")
@@ -84,17 +84,17 @@ async def diagram_part(
         names = [each.name for each in games if each.kind == "matrix"]
         tried = _games_to_try(database, visit.viewer, stored, strategy, names[:MOST_TRIED])
         if game:
-            tried = iter([(game, references.game(database, visit.viewer, game)[1].roles())])
+            tried = iter([(game, references.game(database, visit.viewer, game)[1].views())])
         shown: dict[str, Any] = {"games": names, "svg": None}
-        for game_name, roles in tried:
-            for role in roles:
+        for game_name, views in tried:
+            for view in views:
                 try:
-                    svg, is_cut_short = diagrams.state_diagram(strategy, role)
+                    svg, is_cut_short = diagrams.state_diagram(strategy, view)
                 except InvalidError as refusal:
                     shown = {"game": game_name, "cause": str(refusal)} | shown
                 else:
-                    seat = None if roles[0] is roles[-1] else SEATS[role.side]
-                    matrix = role.game if isinstance(role.game, Matrix) else None
+                    seat = None if views[0] is views[-1] else SEATS[view.side]
+                    matrix = view.game if isinstance(view.game, Matrix) else None
                     drawn = {"svg": svg, "is_cut_short": is_cut_short, "matrix": matrix}
                     return shown | drawn | {"game": game_name, "seat": seat}
         return shown

@@ -9,7 +9,7 @@ from app.api.entries import EntryId
 from app.api.insight import Entrant
 from app.api.paging import Start
 from app.errors import ConflictError, ForbiddenError, NotFoundError, UnauthorizedError
-from app.services.contests import boards, entries, lifecycle, meetings, records
+from app.services.contests import boards, entries, entry_matches, lifecycle, records
 from app.services.contests.records import Record
 from app.web.rendering import ROWS, Search, Sheet, Visiting, matching
 
@@ -51,14 +51,14 @@ def leaderboard_page(
     reader = None if projected else visit.viewer
     seen = [board.seen(row, contest, reader) for row in board.rows]
     rows = matching(seen, q, lambda row: f"{row.name} {row.entrant or ''}")
-    seat = reader and board.by_holder.get(reader.id)
+    player = reader and board.by_holder.get(reader.id)
     return visit.page(
         "leaderboard",
         contest=lifecycle.show(database, contest, visit.viewer),
         version=board.version,
         sheet=Sheet.cut(rows, start, PROJECTED_ROWS if projected else ROWS),
-        own=board.standings.get(seat.id) if seat else None,
-        latest=entries.latest_own(database, contest, reader) if reader and seat else None,
+        own=board.standings.get(player.id) if player else None,
+        latest=entries.latest_own(database, contest, reader) if reader and player else None,
         runs_it=contest.is_run_by(visit.viewer),
         q=q,
         projected=projected,
@@ -72,7 +72,7 @@ def entry_page(
     entry = entries.get(database, contest, visit.viewer, id)
     sheet = withheld = None
     try:
-        met = meetings.read(database, contest, visit.viewer, lambda met: met.encounters(id))
+        met = entry_matches.read(database, contest, visit.viewer, lambda met: met.encounters(id))
         sheet = Sheet.cut(matching(met, q, lambda row: row.opponent), start)
     except (ForbiddenError, ConflictError) as refusal:
         withheld = refusal.cause
@@ -90,7 +90,7 @@ def contest_pairing_page(
     opponent: Entrant,
     start: Start = 0,
 ) -> Response:
-    found = meetings.read(
+    found = entry_matches.read(
         database, contest, visit.viewer, lambda met: met.page(player, opponent, start, ROWS + 1)
     )
     return visit.page(

@@ -36,11 +36,11 @@ def _fitting(database: Database, viewer: Caller | None, game: Stored) -> set[str
     """The built-in strategies that can play a game."""
 
     def find() -> tuple[set[str], int]:
-        role = references.game(database, viewer, game.name, game.owner_id)[1].roles(turns=200)[0]
+        view = references.game(database, viewer, game.name, game.owner_id)[1].views(turns=200)[0]
         resolver, names = references.resolver(database, None), set()
         for strategy in built_ins.listed("strategy"):
             try:
-                resolver.entrant(strategy.name).definition.build(role)
+                resolver.entrant(strategy.name).definition.build(view)
             except InvalidError:
                 continue
             names.add(strategy.name)

@@ -11,7 +11,7 @@ from app.api.insight import Entrant
 from app.api.paging import Start
 from app.api.results import EntrantName
 from app.errors import ConflictError, NotFoundError
-from app.schemas.insight import Seat
+from app.schemas.insight import SeatName
 from app.services import curves, evolution, outcomes, regret, results
 from app.storage.results import Results
 from app.web import charts
@@ -124,7 +124,11 @@ async def evolution_part(visit: Visiting, stored: Finished, top: Leaders = 7) ->
 
 @router.get("/pairing")
 async def pairing_part(
-    visit: Visiting, stored: Finished, player: Entrant, opponent: Entrant, seat: Seat | None = None
+    visit: Visiting,
+    stored: Finished,
+    player: Entrant,
+    opponent: Entrant,
+    seat: SeatName | None = None,
 ) -> Response:
     def gather() -> dict[str, Any]:
         bins = min(MOST_BINS, 2 * math.isqrt(stored.layout.repetitions) + 2)

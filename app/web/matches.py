@@ -11,7 +11,7 @@ from app.engine.games.shortest_path import ShortestPath
 from app.errors import ConflictError
 from app.schemas.results import History
 from app.services import matches, tournaments, traces
-from app.services.contests import meetings, records
+from app.services.contests import entry_matches, records
 from app.web import charts, diagrams, moves
 from app.web.contests import Found
 from app.web.rendering import Sheet, Visiting, url
@@ -53,7 +53,7 @@ def match_page(visit: Visiting, stored: Finished, match_id: int, start: Start = 
         ],
         path=url("tournaments", stored.id, "matches", match_id),
         match=match,
-        lanes=moves.lanes(
+        strips=moves.strips(
             history, layout.actions, [each.names if each else [] for each in benches]
         ),
         sheet=_turns(history),
@@ -66,7 +66,7 @@ def match_page(visit: Visiting, stored: Finished, match_id: int, start: Start = 
 def contest_match_page(
     visit: Visiting, database: Db, contest: Found, match_id: int, start: Start = 0
 ) -> Response:
-    match, history = meetings.read(
+    match, history = entry_matches.read(
         database,
         contest,
         visit.viewer,
@@ -79,7 +79,7 @@ def contest_match_page(
         trail=[(contest.name, url("contests", contest.name)), ("Pairing", pairing)],
         path=url("contests", contest.name, "matches", match_id),
         match=match,
-        lanes=moves.lanes(history, records.rules(database, contest).game.actions),
+        strips=moves.strips(history, records.rules(database, contest).game.actions),
         sheet=_turns(history),
         has_trace=False,
         has_paths=False,
@@ -97,10 +97,12 @@ async def score_part(visit: Visiting, stored: Finished, match_id: int) -> Respon
 async def contest_score_part(
     visit: Visiting, database: Db, contest: Found, match_id: int
 ) -> Response:
-    def read(met: meetings.Meetings) -> dict[str, Any]:
+    def read(met: entry_matches.EntryMatches) -> dict[str, Any]:
         return _score(met.history(match_id, 0, SCORED_TURNS))
 
-    return await visit.part("score", lambda: meetings.read(database, contest, visit.viewer, read))
+    return await visit.part(
+        "score", lambda: entry_matches.read(database, contest, visit.viewer, read)
+    )
 
 
 @router.get("/parts/tournaments/{id}/matches/{match_id}/trace")
@@ -125,14 +127,14 @@ async def paths_part(
 ) -> Response:
     def gather() -> dict[str, Any]:
         tournaments.find(stored.database, stored.id).must_be_open_to(visit.viewer, "its graph")
-        game = stored.schedule.sides[0].role.game
+        game = stored.schedule.sides[0].view.game
         if not isinstance(game, ShortestPath):
             raise ConflictError("only a game on a graph has paths")
         history = matches.history(stored, match_id, start, TURNS_A_PAGE)
         taken = cast(list[list[int]], history.actions[0])
         uses = Counter(edge for path in taken for edge in path)
         nodes = {str(path): [game.source, *(game.edges[e][1] for e in path)] for path in taken}
-        key = [m for lane in moves.lanes(history) if not lane.is_experts for m in lane.key]
+        key = [m for strip in moves.strips(history) if not strip.is_experts for m in strip.key]
         return {
             "map": diagrams.road_map(game, {e: count / len(taken) for e, count in uses.items()}),
             "paths": [(mark, nodes[mark.name]) for mark in key],

@@ -23,7 +23,7 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Lane:
+class Strip:
     player: str
     is_experts: bool
     cells: list[Mark]
@@ -41,7 +41,7 @@ def _symbols(names: Sequence[str], abbreviate: bool) -> list[str]:
     return [str(number) for number, _ in enumerate(names, start=1)]
 
 
-def _lane(player: str, values: Sequence[object], known: Sequence[str], is_experts: bool) -> Lane:
+def _strip(player: str, values: Sequence[object], known: Sequence[str], is_experts: bool) -> Strip:
     """A few names keep their colours from page to page. Of many, the commonest get one."""
     counts = Counter(map(str, values))
     commonest = [name for name, _ in counts.most_common()]
@@ -52,18 +52,18 @@ def _lane(player: str, values: Sequence[object], known: Sequence[str], is_expert
         for index, name in enumerate(names if len(names) <= charts.COLOURS else commonest)
         if name in counts
     }
-    return Lane(player, is_experts, [marks[str(value)] for value in values], list(marks.values()))
+    return Strip(player, is_experts, [marks[str(value)] for value in values], list(marks.values()))
 
 
-def lanes(history: History, actions: Names = ((), ()), experts: Names = ((), ())) -> list[Lane]:
+def strips(history: History, actions: Names = ((), ()), experts: Names = ((), ())) -> list[Strip]:
     """The two sides' moves lie next to each other, with their experts outside them."""
     found = []
     for side, player in enumerate(history.players):
         own = []
         if followed := history.experts[side]:
-            own.append(_lane(player, followed, experts[side], is_experts=True))
+            own.append(_strip(player, followed, experts[side], is_experts=True))
         if history.actions[side] and history.actions[side][0] is not None:
-            own.append(_lane(player, history.actions[side], actions[side], is_experts=False))
+            own.append(_strip(player, history.actions[side], actions[side], is_experts=False))
         found += own[::-1] if side else own
     return found
 

@@ -72,8 +72,8 @@ def starters(game: Matrix, allowed_kinds: list[str] | None) -> list[Draft]:
 @router.get("/contests/{name}/submit")
 def submit_page(visit: Visiting, database: Db, contest: Found) -> Response:
     drafts = starters(records.rules(database, contest).game, contest.allowed_kinds)
-    seat = visit.viewer and boards.load(database, contest).by_holder.get(visit.viewer.id)
-    entry = entries.get(database, contest, visit.viewer, seat.id) if seat else None
+    player = visit.viewer and boards.load(database, contest).by_holder.get(visit.viewer.id)
+    entry = entries.get(database, contest, visit.viewer, player.id) if player else None
     if entry and entry.definition:
         drafts.insert(0, _draft(f"Your entry, version {entry.version}", entry.definition))
     latest = visit.viewer and entries.latest_own(database, contest, visit.viewer)

@@ -9,7 +9,7 @@ from app.api.dependencies import Db, Finished, PathText
 from app.api.insight import Entrant
 from app.api.paging import Start
 from app.errors import NotFoundError
-from app.schemas.insight import Seat
+from app.schemas.insight import SeatName
 from app.services import matches, results, tournaments
 from app.services.people.access import controls
 from app.storage.results import Results
@@ -22,7 +22,7 @@ MATCH_ROWS = 20
 
 class Against(NamedTuple):
     opponent: str
-    seat: Seat | None
+    seat: SeatName | None
     score: float
     opponent_score: float
 
@@ -54,7 +54,7 @@ def tournament_page(
 def _results_of(stored: Results, name: str) -> list[Against]:
     layout, (rows, columns, means) = stored.layout, results.payoffs(stored)
     place, seats_differ = rows.index(name), not (layout.symmetric or layout.opponents)
-    views: dict[Seat | None, np.ndarray] = {"row" if seats_differ else None: means[:, place]}
+    views: dict[SeatName | None, np.ndarray] = {"row" if seats_differ else None: means[:, place]}
     if seats_differ:
         views["column"] = means[::-1, :, place]
     return [
@@ -95,7 +95,7 @@ def pairing_page(
     stored: Finished,
     player: Entrant,
     opponent: Entrant,
-    seat: Seat | None = None,
+    seat: SeatName | None = None,
     start: Start = 0,
 ) -> Response:
     found = matches.page(stored, player, opponent, start, MATCH_ROWS + 1)

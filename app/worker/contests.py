@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from sqlalchemy.exc import SQLAlchemyError
 
 from app.errors import NotFoundError
-from app.services.contests import steward
+from app.services.contests import rounds
 from app.storage import queue
 from app.storage.database import Database
 
@@ -19,22 +19,22 @@ POLL_SECONDS = 0.2
 
 
 @contextmanager
-def stewarding(database: Database) -> Iterator[None]:
+def moving_contests_on(database: Database) -> Iterator[None]:
     woken, stopping = threading.Event(), threading.Event()
 
     def run() -> None:
         while not stopping.is_set():
             woken.clear()
             try:
-                moved = [_advance(database, contest_id) for contest_id in steward.due(database)]
+                moved = [_advance(database, contest_id) for contest_id in rounds.due(database)]
             except SQLAlchemyError as error:
                 log.warning("contests will be moved on later: %s", error)
                 moved = []
             if not any(moved):
                 woken.wait(POLL_SECONDS)
 
-    thread = threading.Thread(target=run, name="steward", daemon=True)
-    with database.signals.listening(queue.STEWARD, woken.set):
+    thread = threading.Thread(target=run, name="contests", daemon=True)
+    with database.signals.listening(queue.CONTESTS, woken.set):
         thread.start()
         try:
             yield
@@ -46,7 +46,7 @@ def stewarding(database: Database) -> Iterator[None]:
 
 def _advance(database: Database, contest_id: str) -> bool:
     try:
-        steward.advance(database, contest_id)
+        rounds.advance(database, contest_id)
     except SQLAlchemyError:
         raise
     except NotFoundError:
@@ -54,6 +54,6 @@ def _advance(database: Database, contest_id: str) -> bool:
         return False
     except Exception as error:
         log.exception("contest %s could not be moved on", contest_id)
-        steward.postpone(database, contest_id, f"{type(error).__name__}: {error}")
+        rounds.postpone(database, contest_id, f"{type(error).__name__}: {error}")
         return False
     return True

@@ -18,7 +18,7 @@ from app.engine.playing.readiness import warm_up
 from app.storage import queue
 from app.storage.database import APPLICATION, Database
 from app.worker import attempts
-from app.worker.contests import stewarding
+from app.worker.contests import moving_contests_on
 from app.worker.upkeep import BEAT_SECONDS, Upkeep
 
 log = logging.getLogger(__name__)
@@ -89,7 +89,7 @@ class Worker:
                     self.database.signals.listening(lane, partial(self._wake, lane))
                 )
                 self._wake(lane)
-            stack.enter_context(stewarding(self.database))
+            stack.enter_context(moving_contests_on(self.database))
             self.ready.set()
             log.info("worker %s is ready, with %s threads", self.id, self.threads)
             while not self.stopping.is_set():

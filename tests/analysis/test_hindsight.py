@@ -5,7 +5,7 @@ import pytest
 
 from app.analysis.hindsight import hindsight
 from app.engine.planning.tiling import Tile
-from app.engine.playing.ledger import CostEntry
+from app.engine.playing.ledger import CostAccount
 from app.engine.playing.play import Play
 from tests.cost_games import DIAMOND, LEADERS, LINEAR, experts, label, looked_back, table
 from tests.playing import Duel, named
@@ -120,10 +120,10 @@ def test_the_last_turn_can_change_the_leader():
 def test_entries_add_up_over_tiles_of_uneven_matches():
     conditions = {"prob_end": 0.01, "repetitions": 6}
     duel = Duel({"kind": "lazy_leader"}, {"kind": "random_costs"}, DIAMOND, **conditions)
-    entries = []
+    accounts = []
     for repetitions in (range(1), range(1, 6)):
         play = Play(duel.schedule, Tile(range(1), range(1, 2), repetitions))
         list(play.chunks())
-        entries.append(play.scores().entry(0, 2))
-    whole, parts = looked_back(duel), hindsight(duel.schedule, 0, 1, CostEntry.read(entries))
+        accounts.append(play.scores().account(0, 2))
+    whole, parts = looked_back(duel), hindsight(duel.schedule, 0, 1, CostAccount.read(accounts))
     assert dict(parts) == {name: pytest.approx(value) for name, value in whole}

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from app.analysis.regret import Decisions, Played, to_experts
-from app.engine.playing.ledger import CostEntry, LearnerEntry
+from app.engine.playing.ledger import CostAccount, LearnerAccount
 from app.engine.results.scores import COSTS
 from app.storage import blobs
 from tests.cost_games import DIAMOND, experts, looked_back
@@ -48,13 +48,13 @@ def test_the_intervals_cover_as_they_claim(regrets, player, game, base):
 
 def test_scores_of_the_first_format_give_regrets_but_no_intervals():
     duel = Duel(HEDGE, COSTS_AT_RANDOM, experts(2), repetitions=5)
-    now, learner, costs = of_learner(duel), duel.scores.entry(0, 0), duel.scores.entry(0, COSTS)
+    now, learner, costs = of_learner(duel), duel.scores.account(0, 0), duel.scores.account(0, COSTS)
     ledger, starts = np.append(learner[:7], costs[:17]), np.array([0, 7, 7, 24])
-    blob = blobs.encode_scores(replace(duel.scores, ledger=ledger, entry_starts=starts))
+    blob = blobs.encode_scores(replace(duel.scores, ledger=ledger, account_starts=starts))
     stored = blobs.decode_scores(b"\x01" + blob[1:])
 
-    assert CostEntry.read(stored.entry(0, COSTS)).cost_sums.tolist() == costs[15:17].tolist()
-    duel.books = LearnerEntry.read(stored.entry(0, 0))
+    assert CostAccount.read(stored.account(0, COSTS)).cost_sums.tolist() == costs[15:17].tolist()
+    duel.books = LearnerAccount.read(stored.account(0, 0))
     then = of_learner(duel)
     assert then.experts == now.experts
     assert then.external_regret == pytest.approx(now.external_regret)

@@ -71,7 +71,7 @@ def test_a_slower_thread_does_not_free_the_pool_under_a_kernel(game, monkeypatch
 
 
 def shared_arrays(struct):
-    for name, field in structs.layout(type(struct)).items():
+    for name, field in structs.fields_of(type(struct)).items():
         if field.form == "shared":
             yield getattr(struct, name)
         elif field.form == "struct":
@@ -94,7 +94,7 @@ def test_blocks_alone_keep_alive_every_array_that_they_point_at(kind, monkeypatc
         for side in ("player", "opponent")
     )
     schedule = schedule_of([named("outer", "sea", experts=[player])], [opponent], recorded["game"])
-    blocks = [schedule.board.copy(), schedule.pool[0].copy()]
+    blocks = [schedule.match_state.copy(), schedule.pool[0].copy()]
     del schedule
     gc.collect()
     assert all(array() is not None for array in pointed_at)

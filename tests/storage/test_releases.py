@@ -8,7 +8,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from app.services.contests import steward
+from app.services.contests import rounds
 from app.storage.database import Database
 from tests.contests import STANDING
 from tests.listening import Listening
@@ -77,7 +77,7 @@ def test_a_finished_contest_stays_as_it_is(database_url, tmp_path):
     table = {path: then for path, then in answers.items() if path.startswith(f"{CONTEST}/")}
     with Listening(tmp_path, database_url=database_url, workers=0) as server, server.api() as api:
         with closing(Database(database_url or f"sqlite:///{tmp_path}/arena.db")) as database:
-            assert steward.due(database) == []
+            assert rounds.due(database) == []
         del table[f"{CONTEST}/entries/2"]
         assert read_again(api, table) == table
 

@@ -1,4 +1,4 @@
-"""Which version has an entrant's place, with the steward's steps taken one at a time."""
+"""Which version has an entrant's place, with a contest's steps taken one at a time."""
 
 import threading
 
@@ -13,8 +13,8 @@ from app.services.contests import (
     entries,
     lifecycle,
     records,
+    rounds,
     rulings,
-    steward,
     submissions,
     vetting,
 )
@@ -47,7 +47,7 @@ class Stepped:
         return submissions.submit(self.database, self.record, self.callers[who], request)
 
     def step(self):
-        steward.advance(self.database, self.record.id)
+        rounds.advance(self.database, self.record.id)
 
     def play(self):
         query = select(batches.c.tournament_id, batches.c.number).filter_by(state="queued")
@@ -59,7 +59,7 @@ class Stepped:
     def settle(self):
         for _ in range(30):
             self.play()
-            if not (steward.due(self.database) or self.record.round_id):
+            if not (rounds.due(self.database) or self.record.round_id):
                 return
             self.step()
         pytest.fail("the contest does not come to rest")

@@ -5,8 +5,8 @@ from pydantic import Field
 
 from app.engine.definitions.blueprint import Blueprint, Strategy
 from app.engine.games.cost_game import cost_game
-from app.engine.games.referee import problem_of
-from app.engine.games.view import Role
+from app.engine.games.referee import referee_of
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import Seat, State
 from app.engine.kernels.structs import Floats, SharedFloats
@@ -16,7 +16,7 @@ from app.fields import Number, Probability
 NEGLIGIBLE = 1e-200
 
 
-class Traffic(State):
+class CongestionState(State):
     base: SharedFloats
     loads: Floats
     strength: float
@@ -24,15 +24,15 @@ class Traffic(State):
 
 
 @Kernel
-def step(me: Traffic, seat: Seat, heed: bool) -> int:
-    problem, base, loads, strength, memory = (
-        problem_of(seat),
+def step(me: CongestionState, seat: Seat, learn: bool) -> int:
+    referee, base, loads, strength, memory = (
+        referee_of(seat),
         me.base,
         me.loads,
         me.strength,
         me.memory,
     )
-    costs, usage = problem.costs, problem.usage
+    costs, usage = referee.costs, referee.usage
     for index in range(len(costs)):
         load = memory * loads[index] + (1 - memory) * usage[index]
         loads[index] = load = load if abs(load) > NEGLIGIBLE else 0.0
@@ -56,14 +56,14 @@ class Congestion(Strategy):
     memory: Probability = 0.9
     """The share of a load that is left after a turn."""
 
-    def blueprint(self, role: Role) -> Blueprint:
-        game = cost_game(role)
+    def blueprint(self, view: SeatView) -> Blueprint:
+        game = cost_game(view)
         low, high = game.cost_range or (0.0, 0.0)
         base = game.usual_costs() if self.base is None else game.vector(self.base, "base")
         if base is None:
             base = np.full(game.dimension(), low)
         usual_strength = high - low or float(np.abs(base).mean()) or 1.0
-        state = Traffic(
+        state = CongestionState(
             base=base,
             loads=np.zeros(len(base)),
             strength=usual_strength if self.strength is None else self.strength,

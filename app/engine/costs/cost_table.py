@@ -6,21 +6,21 @@ from pydantic import Field
 from app import limits
 from app.engine.definitions.blueprint import Blueprint, Strategy
 from app.engine.games.cost_game import cost_game
-from app.engine.games.referee import problem_of
-from app.engine.games.view import Role
+from app.engine.games.referee import referee_of
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import Seat, State
 from app.engine.kernels.structs import SharedFloats
 from app.fields import Number
 
 
-class Rows(State):
+class CostTableState(State):
     table: SharedFloats
 
 
 @Kernel
-def step(me: Rows, seat: Seat, heed: bool) -> int:
-    costs = problem_of(seat).costs
+def step(me: CostTableState, seat: Seat, learn: bool) -> int:
+    costs = referee_of(seat).costs
     row = me.table[seat.turn * len(costs) :]
     for index in range(len(costs)):
         costs[index] = row[index]
@@ -39,8 +39,8 @@ class CostTable(Strategy):
     def most_turns(self) -> int:
         return len(self.costs)
 
-    def blueprint(self, role: Role) -> Blueprint:
-        game = cost_game(role)
+    def blueprint(self, view: SeatView) -> Blueprint:
+        game = cost_game(view)
         width = game.dimension()
         limits.COST_CELLS.check(len(self.costs) * width, "costs")
         floor = game.floor()
@@ -50,5 +50,5 @@ class CostTable(Strategy):
                 game.vector(row, "costs", turn)
         table = np.array(self.costs, np.float64)
         return Blueprint(
-            step, Rows(table=table.ravel()), deterministic=True, nanoseconds=2 + width / 2
+            step, CostTableState(table=table.ravel()), deterministic=True, nanoseconds=2 + width / 2
         )

@@ -6,16 +6,16 @@ from app.engine.definitions.blueprint import Blueprint, Strategy
 from app.engine.games.cost_game import cost_game
 from app.engine.games.dijkstra import NO_GRAPH, Graph, aim, shortest_path
 from app.engine.games.linear import Linear
-from app.engine.games.referee import EXPERTS, PATHS, best_listed, problem_of
+from app.engine.games.referee import EXPERTS, PATHS, best_listed, referee_of
 from app.engine.games.shortest_path import ShortestPath
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.lowering import counted_at
 from app.engine.kernels.state import Seat, State
 from app.engine.kernels.structs import Ints, SharedFloats
 
 
-class Trap(State):
+class LeaderTrapState(State):
     low: float
     high: float
     average: SharedFloats
@@ -25,20 +25,20 @@ class Trap(State):
 
 
 @Kernel
-def step(me: Trap, seat: Seat, heed: bool) -> int:
-    problem, low, high = problem_of(seat), me.low, me.high
-    costs, sums = problem.costs, problem.sums
+def step(me: LeaderTrapState, seat: Seat, learn: bool) -> int:
+    referee, low, high = referee_of(seat), me.low, me.high
+    costs, sums = referee.costs, referee.sums
     for index in range(len(costs)):
         costs[index] = low
-    if problem.form == EXPERTS:
+    if referee.form == EXPERTS:
         costs[seat.turn % len(costs)] = high
-    elif problem.form == PATHS:
+    elif referee.form == PATHS:
         # The very search that follow-the-leader makes, so that ties fall the same way.
-        aim(me.graph, sums, problem.unperturbed)
-        for edge in counted_at(shortest_path(me.graph, sums, problem.unperturbed, me.path)):
+        aim(me.graph, sums, referee.unperturbed)
+        for edge in counted_at(shortest_path(me.graph, sums, referee.unperturbed, me.path)):
             costs[edge] = high
     else:
-        vector = problem.vectors[best_listed(problem, sums) * len(costs) :]
+        vector = referee.vectors[best_listed(referee, sums) * len(costs) :]
         for index in range(len(costs)):
             if vector[index] > me.average[index]:
                 costs[index] = high
@@ -57,8 +57,8 @@ class LeaderTrap(Strategy):
 
     kind: Literal["leader_trap"] = "leader_trap"
 
-    def blueprint(self, role: Role) -> Blueprint:
-        game = cost_game(role)
+    def blueprint(self, view: SeatView) -> Blueprint:
+        game = cost_game(view)
         low, high = game.cost_range or (0.0, 1.0)
         graph, average, cost = NO_GRAPH, np.empty(0), 5 + game.dimension() / 5
         if isinstance(game, ShortestPath):
@@ -66,5 +66,5 @@ class LeaderTrap(Strategy):
         elif isinstance(game, Linear):
             average, cost = game.vectors.mean(axis=0), cost + game.vectors.size
         path = np.zeros(len(graph.distances), np.int64)
-        state = Trap(low=low, high=high, average=average, graph=graph, path=path)
+        state = LeaderTrapState(low=low, high=high, average=average, graph=graph, path=path)
         return Blueprint(step, state, deterministic=True, nanoseconds=cost)

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from app import limits
 from app.engine.definitions.blueprint import Blueprint, Strategy
 from app.engine.games.shortest_path import ShortestPath
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import Seat, State
 from app.engine.kernels.structs import SharedInts
@@ -17,12 +17,12 @@ from app.fields import WHOLE, NodeName, repeated
 EdgeIndex = Annotated[int, Field(ge=0, lt=limits.EDGES.most), WHOLE]
 
 
-class Route(State):
+class PathState(State):
     counted_edges: SharedInts
 
 
 @Kernel
-def step(me: Route, seat: Seat, heed: bool) -> int:
+def step(me: PathState, seat: Seat, learn: bool) -> int:
     return int(np.int64(me.counted_edges.ctypes.data))
 
 
@@ -48,13 +48,13 @@ class Path(Strategy):
             raise ValueError("give either `edges` or `nodes`")
         return self
 
-    def blueprint(self, role: Role) -> Blueprint:
-        if not isinstance(role.game, ShortestPath):
+    def blueprint(self, view: SeatView) -> Blueprint:
+        if not isinstance(view.game, ShortestPath):
             raise InvalidError("a path belongs in a `shortest_path` game")
         with at("edges" if self.edges else "nodes"):
-            edges = self.edges or _edges_through(role.game, self.nodes or [])
-            _check(role.game, edges)
-        state = Route(counted_edges=np.array([len(edges), *edges], np.int64))
+            edges = self.edges or _edges_through(view.game, self.nodes or [])
+            _check(view.game, edges)
+        state = PathState(counted_edges=np.array([len(edges), *edges], np.int64))
         # A learner prices the path on every turn.
         return Blueprint(step, state, deterministic=True, nanoseconds=2 + len(edges))
 

@@ -5,8 +5,8 @@ from pydantic import Field
 
 from app.engine.definitions.blueprint import Blueprint, Strategy
 from app.engine.games.cost_game import cost_game
-from app.engine.games.referee import problem_of
-from app.engine.games.view import Role
+from app.engine.games.referee import referee_of
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.randomness import below, bits_at, draw_bits, uniform
 from app.engine.kernels.state import Seat, State
@@ -14,7 +14,7 @@ from app.engine.kernels.structs import Floats
 from app.fields import Number, Probability, Turns
 
 
-class Weather(State):
+class RandomCostsState(State):
     centres: Floats
     spread: float
     jitter: float
@@ -28,8 +28,8 @@ class Weather(State):
 
 
 @Kernel
-def step(me: Weather, seat: Seat, heed: bool) -> int:
-    centres, costs = me.centres, problem_of(seat).costs
+def step(me: RandomCostsState, seat: Seat, learn: bool) -> int:
+    centres, costs = me.centres, referee_of(seat).costs
     if seat.turn % me.period == 0 if me.period else seat.turn == 0:
         for index in range(len(centres)):
             if me.drawn:
@@ -61,12 +61,12 @@ class RandomCosts(Strategy):
     shift_every: Turns | None = None
     """After every so many turns, the base is shuffled, or drawn anew if it was drawn."""
 
-    def blueprint(self, role: Role) -> Blueprint:
-        game = cost_game(role)
+    def blueprint(self, view: SeatView) -> Blueprint:
+        game = cost_game(view)
         base = game.usual_costs() if self.base is None else game.vector(self.base, "base")
         low, high = game.cost_range or (0.0, 1.0)
         margin = self.spread * (high - low) / 2 if base is None else 0.0
-        state = Weather(
+        state = RandomCostsState(
             centres=np.zeros(game.dimension()) if base is None else base,
             spread=0.0 if base is None else self.spread,
             jitter=self.jitter + margin,

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import ClassVar
 
 from app import limits
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import State
 from app.engine.kernels.structs import Block, locate, pack
@@ -27,7 +27,7 @@ class Blueprint:
     """A rough cost per turn, by which work is cut into batches and held to its limit."""
     watches: bool = True
     """False if its step needs only its arguments and random numbers from the seat."""
-    experts: tuple["Advisor", ...] = ()
+    experts: tuple["Expert", ...] = ()
     source: str | None = None
     """The program that the sandbox plays for it."""
 
@@ -65,7 +65,7 @@ class Strategy(Model):
     """False if its play never depends on the other seat's."""
 
     @abstractmethod
-    def blueprint(self, role: Role) -> Blueprint:
+    def blueprint(self, view: SeatView) -> Blueprint:
         """Check that the strategy fits the role, and prepare it. Kernels check nothing."""
 
     @property
@@ -80,13 +80,13 @@ class Strategy(Model):
         """The turns that it can play, if it ever runs out."""
         return None
 
-    def build(self, role: Role) -> Blueprint:
-        built = role.built
+    def build(self, view: SeatView) -> Blueprint:
+        built = view.built
         built.strategies += 1
         limits.STRATEGIES.check(built.strategies)
         if id(self) not in built.blueprints:
-            self._check_seat(role)
-            new = self.blueprint(role)
+            self._check_seat(view)
+            new = self.blueprint(view)
             built.bytes += new.block.nbytes + new.state.shared_bytes()
             limits.ROSTER_BYTES.check(built.bytes)
             # Holding the definition keeps its identity from being reused.
@@ -94,17 +94,17 @@ class Strategy(Model):
         blueprint: Blueprint = built.blueprints[id(self)][1]
         return blueprint
 
-    def _check_seat(self, role: Role) -> None:
-        if self.reveals_costs and not role.reveals_costs:
+    def _check_seat(self, view: SeatView) -> None:
+        if self.reveals_costs and not view.reveals_costs:
             raise InvalidError("it reveals costs, so it belongs in a cost game's `opponents`")
-        if role.reveals_costs and not self.reveals_costs:
+        if view.reveals_costs and not self.reveals_costs:
             raise InvalidError("an opponent in a cost game reveals costs, as `cost_table` does")
-        if not (role.actions or self.reveals_costs or self.takes_paths):
+        if not (view.actions or self.reveals_costs or self.takes_paths):
             raise InvalidError("on a graph a player is a learner, or of the kind 'path'")
 
 
 @dataclass(frozen=True)
-class Advisor:
+class Expert:
     name: Name
     definition: Strategy
     blueprint: Blueprint

@@ -7,9 +7,9 @@ import numpy as np
 from pydantic import AfterValidator, Field
 
 from app.engine.games.game import Game
-from app.engine.games.referee import Problem
-from app.engine.games.view import COLUMN, ROW, Role
-from app.engine.kernels.state import Board, Seat
+from app.engine.games.referee import Referee
+from app.engine.games.view import COLUMN, ROW, SeatView
+from app.engine.kernels.state import MatchState, Seat
 from app.engine.kernels.structs import Floats, pack
 from app.errors import InvalidError
 from app.fields import Number
@@ -28,7 +28,7 @@ class CostGame(Game):
     """The lowest and highest entry of a cost vector. Left out, learners go by those seen so far."""
 
     @abstractmethod
-    def problem(self) -> Problem:
+    def referee(self) -> Referee:
         """The referee's state before the first turn."""
 
     @abstractmethod
@@ -74,31 +74,31 @@ class CostGame(Game):
             raise InvalidError("an edge cannot have a negative cost", *place, edge)
         return vector
 
-    def roles(self, noise: float = 0.0, turns: int | None = None) -> tuple[Role, Role]:
+    def views(self, noise: float = 0.0, turns: int | None = None) -> tuple[SeatView, SeatView]:
         if noise:
             raise InvalidError("a cost game has no noise: use random costs instead", "noise")
         # To the decider, the opponent has one nameless action, so automata fit as they are.
-        decider = Role(
+        decider = SeatView(
             self, ROW, self.decision_names(), ("",), None, self.decision_range(), 0, turns
         )
-        return decider, Role(self, COLUMN, (), (), None, None, 0, turns)
+        return decider, SeatView(self, COLUMN, (), (), None, None, 0, turns)
 
-    def board(self, noise: float) -> Board:
-        referee = self.problem()
+    def match_state(self, noise: float) -> MatchState:
+        unpacked = self.referee()
         if self.cost_range:
-            referee.low, referee.high = self.cost_range
-        problem, nothing = pack(referee), np.empty(0)
+            unpacked.low, unpacked.high = self.cost_range
+        referee, nothing = pack(unpacked), np.empty(0)
         row, column = (
-            Seat(actions=actions, noise=0, losses=nothing, expected_losses=nothing, problem=problem)
+            Seat(actions=actions, noise=0, losses=nothing, expected_losses=nothing, referee=referee)
             for actions in (len(self.decision_names()), 1)
         )
-        return Board(row=row, column=column, counts=np.empty(0, np.int64), subtotals=nothing)
+        return MatchState(row=row, column=column, counts=np.empty(0, np.int64), subtotals=nothing)
 
     def nanoseconds(self) -> float:
         return 10 + self.dimension() / 5
 
 
-def cost_game(role: Role) -> CostGame:
-    if not isinstance(role.game, CostGame):
+def cost_game(view: SeatView) -> CostGame:
+    if not isinstance(view.game, CostGame):
         raise InvalidError("this kind of strategy plays only cost games")
-    return role.game
+    return view.game

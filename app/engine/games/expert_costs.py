@@ -6,7 +6,7 @@ from pydantic import Field
 
 from app import limits
 from app.engine.games.cost_game import CostGame
-from app.engine.games.referee import Problem, new_problem
+from app.engine.games.referee import Referee, new_referee
 from app.fields import DISTINCT, ActionName
 
 
@@ -27,5 +27,5 @@ class ExpertCosts(CostGame):
     def decision_range(self) -> tuple[float, float] | None:
         return (self.cost_range[0], self.cost_range[1]) if self.cost_range else None
 
-    def problem(self) -> Problem:
-        return new_problem(self.dimension())
+    def referee(self) -> Referee:
+        return new_referee(self.dimension())

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from app import limits
 from app.engine.games.cost_game import CostGame
-from app.engine.games.referee import Problem, new_problem
+from app.engine.games.referee import Referee, new_referee
 from app.engine.kernels.structs import Floats
 from app.fields import ActionName, Number
 
@@ -55,8 +55,8 @@ class Linear(CostGame):
     def best(self, costs: Floats) -> str | list[int]:
         return super().best(np.einsum("dc,c->d", self.vectors, costs))
 
-    def problem(self) -> Problem:
-        return new_problem(self.dimension(), vectors=self.vectors)
+    def referee(self) -> Referee:
+        return new_referee(self.dimension(), vectors=self.vectors)
 
     def nanoseconds(self) -> float:
         return super().nanoseconds() + self.dimension()

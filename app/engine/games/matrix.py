@@ -7,8 +7,8 @@ from pydantic import Field, model_validator
 
 from app import limits
 from app.engine.games.game import Game
-from app.engine.games.view import COLUMN, ROW, Role
-from app.engine.kernels.state import Board, Seat
+from app.engine.games.view import COLUMN, ROW, SeatView
+from app.engine.kernels.state import MatchState, Seat
 from app.engine.kernels.structs import Floats
 from app.fields import DISTINCT, ActionName, Number
 
@@ -44,37 +44,37 @@ class Matrix(Game):
                 )
         return self
 
-    def roles(self, noise: float = 0.0, turns: int | None = None) -> tuple[Role, Role]:
-        def role(side: int, payoffs: Floats) -> Role:
+    def views(self, noise: float = 0.0, turns: int | None = None) -> tuple[SeatView, SeatView]:
+        def view(side: int, payoffs: Floats) -> SeatView:
             mine, theirs = tuple(self.actions[side]), tuple(self.actions[1 - side])
             losses = (-float(payoffs[..., 0].max()), -float(payoffs[..., 0].min()))
-            return Role(self, side, mine, theirs, payoffs, losses, noise, turns)
+            return SeatView(self, side, mine, theirs, payoffs, losses, noise, turns)
 
         payoffs = np.array(self.payoffs, np.float64)
-        row, column = role(ROW, payoffs), role(COLUMN, payoffs.transpose(1, 0, 2)[..., ::-1])
+        row, column = view(ROW, payoffs), view(COLUMN, payoffs.transpose(1, 0, 2)[..., ::-1])
         return (row, row) if _alike(row, column) else (row, column)
 
-    def board(self, noise: float) -> Board:
-        row, column = (_seat(role) for role in self.roles(noise))
+    def match_state(self, noise: float) -> MatchState:
+        row, column = (_seat(view) for view in self.views(noise))
         counts, subtotals = np.zeros(len(row.losses), np.int64), np.zeros(column.actions)
-        return Board(row=row, column=column, counts=counts, subtotals=subtotals)
+        return MatchState(row=row, column=column, counts=counts, subtotals=subtotals)
 
     def nanoseconds(self) -> float:
         return 2
 
 
-def _alike(row: Role, column: Role) -> bool:
+def _alike(row: SeatView, column: SeatView) -> bool:
     return row.actions == column.actions and np.array_equal(row.matrix(), column.matrix())
 
 
-def _seat(role: Role) -> Seat:
-    losses = -role.matrix()[..., 0]
+def _seat(view: SeatView) -> Seat:
+    losses = -view.matrix()[..., 0]
     # Not a matrix product: BLAS rounds differently from one processor to the next.
-    expected = np.einsum("ip,pt->it", noise_matrix(len(role.actions), role.noise), losses)
+    expected = np.einsum("ip,pt->it", noise_matrix(len(view.actions), view.noise), losses)
     return Seat(
-        actions=len(role.actions),
-        noise=role.noise if len(role.actions) > 1 else 0.0,
+        actions=len(view.actions),
+        noise=view.noise if len(view.actions) > 1 else 0.0,
         losses=losses.T.flatten(),
         expected_losses=expected.T.flatten(),
-        problem=np.empty(0, np.int64),
+        referee=np.empty(0, np.int64),
     )

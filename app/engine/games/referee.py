@@ -8,14 +8,14 @@ import numpy as np
 from app.engine.games.dijkstra import NO_GRAPH, Graph, shortest_path
 from app.engine.games.perturbation import UNPERTURBED, Perturbation
 from app.engine.kernels.compiler import inlined
-from app.engine.kernels.lowering import counted_at, view
+from app.engine.kernels.lowering import counted_at, struct_at
 from app.engine.kernels.state import Seat
 from app.engine.kernels.structs import Floats, Ints, SharedFloats, Struct
 
 EXPERTS, VECTORS, PATHS = range(3)
 
 
-class Problem(Struct):
+class Referee(Struct):
     form: int
     costs: Floats
     """The latest cost vector, which the opponent's step fills in."""
@@ -39,8 +39,8 @@ class Problem(Struct):
 _NO_VECTORS = np.empty(0)
 
 
-def new_problem(dimension: int, vectors: Floats = _NO_VECTORS, graph: Graph = NO_GRAPH) -> Problem:
-    return Problem(
+def new_referee(dimension: int, vectors: Floats = _NO_VECTORS, graph: Graph = NO_GRAPH) -> Referee:
+    return Referee(
         form=PATHS if graph is not NO_GRAPH else VECTORS if vectors.size else EXPERTS,
         costs=np.zeros(dimension),
         sums=np.zeros(dimension),
@@ -53,48 +53,48 @@ def new_problem(dimension: int, vectors: Floats = _NO_VECTORS, graph: Graph = NO
 
 
 @inlined
-def problem_of(seat: Seat) -> Problem:
-    return view(seat.problem, 0, Problem)
+def referee_of(seat: Seat) -> Referee:
+    return struct_at(seat.referee, 0, Referee)
 
 
 @inlined
-def price(problem: Problem, decision: int, costs: Floats) -> float:
-    if problem.form == EXPERTS:
+def price(referee: Referee, decision: int, costs: Floats) -> float:
+    if referee.form == EXPERTS:
         return float(costs[decision])
     total = 0.0
-    if problem.form == PATHS:
+    if referee.form == PATHS:
         for edge in counted_at(decision):
             total += costs[edge]
     else:
-        vector = problem.vectors[decision * len(costs) :]
+        vector = referee.vectors[decision * len(costs) :]
         for index in range(len(costs)):
             total += vector[index] * costs[index]
     return total
 
 
 @inlined
-def best_listed(problem: Problem, costs: Floats) -> int:
+def best_listed(referee: Referee, costs: Floats) -> int:
     """The oracle of a game that lists its decisions: the cheapest, and the first on a tie."""
     best, least = 0, np.inf
-    for decision in range(len(problem.vectors) // len(costs) or len(costs)):
-        cost = price(problem, decision, costs)
+    for decision in range(len(referee.vectors) // len(costs) or len(costs)):
+        cost = price(referee, decision, costs)
         if cost < least:
             best, least = decision, cost
     return best
 
 
 @inlined
-def best_in_hindsight(problem: Problem) -> int:
+def best_in_hindsight(referee: Referee) -> int:
     """The best fixed decision so far. A path takes the place of the latest."""
-    if problem.form == PATHS:
-        return shortest_path(problem.graph, problem.sums, problem.unperturbed, problem.path)
-    return best_listed(problem, problem.sums)
+    if referee.form == PATHS:
+        return shortest_path(referee.graph, referee.sums, referee.unperturbed, referee.path)
+    return best_listed(referee, referee.sums)
 
 
 @inlined
-def _keep_path(problem: Problem, edges: Ints) -> bool:
+def _keep_path(referee: Referee, edges: Ints) -> bool:
     """Make these edges the latest path, and say whether they differ from the one before."""
-    path, usage = problem.path, problem.usage
+    path, usage = referee.path, referee.usage
     changed = path[0] != len(edges)
     for edge in path[1 : 1 + path[0]]:
         usage[edge] = 0.0
@@ -108,23 +108,23 @@ def _keep_path(problem: Problem, edges: Ints) -> bool:
 @inlined
 def settle(seat: Seat, decision: int) -> bool:
     """Charge the decider for a turn, and say whether its decision is a new one."""
-    problem = problem_of(seat)
-    costs, sums, usage = problem.costs, problem.sums, problem.usage
+    referee = referee_of(seat)
+    costs, sums, usage = referee.costs, referee.sums, referee.usage
     for index in range(len(costs)):
         sums[index] += costs[index]
-    low, high, strays = problem.low, problem.high, 0
+    low, high, strays = referee.low, referee.high, 0
     if low > -np.inf:
         for index in range(len(costs)):
             strays += (costs[index] < low) | (costs[index] > high)
-        problem.strays += strays
+        referee.strays += strays
     changed = decision != seat.mine
-    if problem.form == PATHS:
-        changed = _keep_path(problem, counted_at(decision))
-    elif problem.form == VECTORS:
+    if referee.form == PATHS:
+        changed = _keep_path(referee, counted_at(decision))
+    elif referee.form == VECTORS:
         for index in range(len(usage)):
-            usage[index] = problem.vectors[decision * len(usage) + index]
+            usage[index] = referee.vectors[decision * len(usage) + index]
     else:
         usage[max(seat.mine, 0)], usage[decision] = 0.0, 1.0
-    problem.changes += changed and seat.turn > 0
-    seat.mine, seat.theirs, seat.loss = decision, 0, price(problem, decision, costs)
+    referee.changes += changed and seat.turn > 0
+    seat.mine, seat.theirs, seat.loss = decision, 0, price(referee, decision, costs)
     return changed

@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from app import limits
 from app.engine.games.cost_game import CostGame
 from app.engine.games.dijkstra import Graph, new_graph
-from app.engine.games.referee import Problem, new_problem
+from app.engine.games.referee import Referee, new_referee
 from app.engine.games.routes import shortest_paths, useful_edges
 from app.engine.kernels.structs import Floats
 from app.errors import InvalidError
@@ -107,8 +107,8 @@ class ShortestPath(CostGame):
     def best(self, costs: Floats) -> list[int]:
         return shortest_paths(self.graph, costs, 1)[0]
 
-    def problem(self) -> Problem:
-        return new_problem(self.dimension(), graph=self.graph)
+    def referee(self) -> Referee:
+        return new_referee(self.dimension(), graph=self.graph)
 
     def bytes_per_turn(self) -> float:
         return 8 + len(self.nodes) / 2

@@ -31,7 +31,7 @@ class Built:
 
 
 @dataclass(frozen=True)
-class Role:
+class SeatView:
     game: "Game"
     side: int
     actions: tuple[str, ...]

@@ -12,7 +12,7 @@ from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import infer_getattr, intrinsic, models, register_model, typeof_impl
 
-from app.engine.kernels.structs import Field, Ints, S, Struct, StructClass, layout
+from app.engine.kernels.structs import Field, Ints, S, Struct, StructClass, fields_of
 
 WORD = ir.IntType(64)
 POINTER = WORD.as_pointer()
@@ -40,7 +40,7 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
     key = StructType
 
     def generic_resolve(self, owner: StructType, name: str) -> Any:
-        field = layout(owner.struct).get(name)
+        field = fields_of(owner.struct).get(name)
         return field and _field_type(field)
 
 
@@ -59,7 +59,7 @@ def _array(context: Any, builder: Any, kind: Any, data: Any, length: Any) -> Any
 
 
 def _read(context: Any, builder: Any, owner: StructType, block: Any, name: str) -> Any:
-    field = layout(owner.struct)[name]
+    field = fields_of(owner.struct)[name]
     kind = _field_type(field)
     if field.form == "number":
         return builder.load(_slot(builder, block, field.word, context.get_value_type(kind)))
@@ -74,7 +74,7 @@ def _read(context: Any, builder: Any, owner: StructType, block: Any, name: str) 
 
 
 def _write(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
-    field = layout(signature.args[0].struct)[name]
+    field = fields_of(signature.args[0].struct)[name]
     if field.form != "number":
         raise TypeError(f"a kernel can change what {name} holds, but cannot replace it")
     value = context.cast(builder, arguments[1], signature.args[1], _field_type(field))
@@ -88,7 +88,7 @@ lower_getattr_generic(StructType)(_read)
 lower_setattr_generic(StructType)(_write)
 
 
-def _view(_: Any, words: Any, start: Any, struct: Any) -> Any:
+def _struct_at(_: Any, words: Any, start: Any, struct: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         array = context.make_array(words)(context, builder, arguments[0])
         if context.enable_boundscheck:
@@ -98,7 +98,7 @@ def _view(_: Any, words: Any, start: Any, struct: Any) -> Any:
     return struct.instance_type(words, types.int64, struct), emit
 
 
-def _call_step(_: Any, state: Any, seat: Any, heed: Any, mine: Any, theirs: Any) -> Any:
+def _call_step(_: Any, state: Any, seat: Any, learn: Any, mine: Any, theirs: Any) -> Any:
     def emit(_context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         step = ir.FunctionType(WORD, [POINTER, POINTER, WORD, WORD, WORD]).as_pointer()
         return builder.call(builder.inttoptr(builder.load(arguments[0]), step), arguments)
@@ -117,7 +117,7 @@ def _counted_at(_: Any, address: Any) -> Any:
 
 
 # In a kernel: the struct whose block begins at `words[start]`.
-view: Callable[[Ints, int, type[S]], S] = intrinsic(_view)
+struct_at: Callable[[Ints, int, type[S]], S] = intrinsic(_struct_at)
 # In a kernel: call the step whose address is the first word of a state.
 call: Callable[[Struct, Struct, bool, int, int], int] = intrinsic(_call_step)
 # In a kernel: the words that follow a count in memory.

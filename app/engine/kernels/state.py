@@ -20,11 +20,11 @@ class Seat(Struct):
     """In a matrix game, the loss at `theirs * actions + mine`."""
     expected_losses: SharedFloats
     """The same for an intended action, averaged over the noise."""
-    problem: Ints
-    """In a cost game, the block of the `Problem` that both seats share. Otherwise empty."""
+    referee: Ints
+    """In a cost game, the block of the `Referee` that both seats share. Otherwise empty."""
 
 
-class Board(Struct):
+class MatchState(Struct):
     row: Seat
     column: Seat
     counts: Ints
@@ -40,9 +40,9 @@ class State(Struct):
     """A strategy's memory for one match. Each kind adds its own fields."""
 
     step: int = 0
-    """The address of `step(state, seat, heed) -> action`, which is called once a turn.
+    """The address of `step(state, seat, learn) -> action`, which is called once a turn.
 
-    `heed` says whether a learner may learn from the last turn. It is false on the first turn,
+    `learn` says whether a learner may learn from the last turn. It is false on the first turn,
     and for an expert that a phase learner was not following. A step may take two more
     arguments, `seat.mine` and `seat.theirs`, which reach it sooner that way.
     """

@@ -53,13 +53,13 @@ class Struct(metaclass=StructClass):
     """Fields are `int`, `float`, `bool`, flat arrays or structs. A subclass extends the layout."""
 
     def shared_bytes(self) -> int:
-        fields = layout(type(self)).items()
+        fields = fields_of(type(self)).items()
         return sum(getattr(self, name).nbytes for name, field in fields if field.form == "shared")
 
     def as_in(self, block: Ints) -> Self:
         """This struct with the values that a kernel has since left in a copy of its block."""
         values: dict[str, Any] = {}
-        for name, field in layout(type(self)).items():
+        for name, field in fields_of(type(self)).items():
             word = block[field.word]
             if field.form == "number":
                 values[name] = field.type(word.view(np.float64) if field.type is float else word)
@@ -83,7 +83,7 @@ class Field:
 
 
 @cache
-def layout(struct: type[Struct]) -> dict[str, Field]:
+def fields_of(struct: type[Struct]) -> dict[str, Field]:
     fields, word = {}, 0
     for field in dataclasses.fields(struct):
         hint: Any = field.type
@@ -120,7 +120,7 @@ def _place(part: Any, parts: list[Ints], shared: list[NDArray[Any]], starts: dic
     if not isinstance(part, Struct):
         parts.append(part.view(np.int64))
         return start
-    fields = layout(type(part))
+    fields = fields_of(type(part))
     words = np.zeros(sum(1 if field.form == "number" else 2 for field in fields.values()), np.int64)
     parts.append(words)
     for name, field in fields.items():
@@ -143,7 +143,7 @@ def locate(block: Ints, struct: type[Struct], *path: str) -> int:
     """The index in a block of the word where a field, or a field of a field, begins."""
     start = 0
     for name in path:
-        field = layout(struct)[name]
+        field = fields_of(struct)[name]
         start += field.word if field.form == "number" else int(block[start + field.word])
         struct = field.type
     return start
@@ -151,7 +151,7 @@ def locate(block: Ints, struct: type[Struct], *path: str) -> int:
 
 def pack_many(struct: type[Struct], count: int, **columns: Any) -> Ints:
     """The blocks, end to end, of many structs whose fields are all integers."""
-    blocks = np.zeros((count, len(layout(struct))), np.int64)
+    blocks = np.zeros((count, len(fields_of(struct))), np.int64)
     for name, values in columns.items():
-        blocks[:, layout(struct)[name].word] = values
+        blocks[:, fields_of(struct)[name].word] = values
     return blocks.ravel()

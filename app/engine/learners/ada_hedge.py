@@ -4,17 +4,17 @@ from typing import Literal
 import numpy as np
 
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel, inlined
 from app.engine.kernels.state import Seat
 from app.engine.kernels.structs import Floats
 from app.engine.learners.learner import Learner, assemble
 from app.engine.learners.panel import review
 from app.engine.learners.weights import Mixture, draw, excess, fall_behind, total, weigh
-from app.engine.results.bounds import Course
+from app.engine.results.bounds import BoundInputs
 
 
-class Adaptive(Mixture):
+class AdaHedgeState(Mixture):
     lags: Floats
     log_count: float
     gap: float = 0.0
@@ -25,14 +25,14 @@ class Adaptive(Mixture):
 
 
 @inlined
-def _rate(me: Adaptive) -> float:
+def _rate(me: AdaHedgeState) -> float:
     # At Δ = 0 the rate is infinite, and this one leaves weight on none but the leaders too.
     return me.log_count / max(me.gap, 1e-300)
 
 
 @Kernel
-def step(me: Adaptive, seat: Seat, heed: bool) -> int:
-    if heed:
+def step(me: AdaHedgeState, seat: Seat, learn: bool) -> int:
+    if learn:
         weights, lags = me.weights, me.lags
         review(me, seat)
         shortfall = excess(me, fall_behind(lags, me.losses))
@@ -42,7 +42,7 @@ def step(me: Adaptive, seat: Seat, heed: bool) -> int:
             shortfall += math.log(total(weights) / me.mass) * (me.gap / me.log_count)
         me.gap += max(shortfall, 0.0)
         weigh(weights, lags, _rate(me))
-    return draw(me, seat, heed)
+    return draw(me, seat, learn)
 
 
 class AdaHedge(Learner):
@@ -54,20 +54,20 @@ class AdaHedge(Learner):
 
     kind: Literal["ada_hedge"] = "ada_hedge"
 
-    def blueprint(self, role: Role) -> Blueprint:
-        advisors = self.advisors(role)
+    def blueprint(self, view: SeatView) -> Blueprint:
+        advisors = self.advisors(view)
         count = len(advisors)
         return assemble(
             step,
-            Adaptive,
-            role,
+            AdaHedgeState,
+            view,
             advisors,
             nanoseconds=15 + 3.5 * count,
             lags=np.zeros(count),
             log_count=math.log(count),
         )
 
-    def regret_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
+    def regret_bound(self, view: SeatView, inputs: BoundInputs, oblivious: bool) -> float | None:
         """Theorem 6 of the paper, with each turn's variance at its largest."""
-        log_count = math.log(self.expert_count(role))
-        return math.sqrt(log_count) * course.span_root_turns + (2 + 4 / 3 * log_count) * course.span
+        log_count = math.log(self.expert_count(view))
+        return math.sqrt(log_count) * inputs.span_root_turns + (2 + 4 / 3 * log_count) * inputs.span

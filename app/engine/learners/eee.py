@@ -4,7 +4,7 @@ from pydantic import Field, model_validator
 
 from app import limits
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import Seat
 from app.engine.learners.learner import Learner
@@ -20,7 +20,7 @@ from app.errors import InvalidError
 from app.fields import WHOLE, Probability, Turns
 
 
-class Scheduled(Phases):
+class EeeState(Phases):
     """Phase i explores with chance `rate` / i^`power` up to `last`, and never after it."""
 
     rate: float
@@ -31,8 +31,8 @@ class Scheduled(Phases):
 
 
 @Kernel
-def step(me: Scheduled, seat: Seat, heed: bool) -> int:
-    if phase_is_over(me, seat, heed):
+def step(me: EeeState, seat: Seat, learn: bool) -> int:
+    if phase_is_over(me, seat, learn):
         chance = me.rate / me.iteration**me.power if me.iteration <= me.last else 0.0
         expert = explore_or_exploit(me, seat, chance)
         begin_phase(me, expert, me.first_length + me.growth * int(me.counts[expert]))
@@ -69,8 +69,8 @@ class Eee(Learner):
                 raise InvalidError(f"it belongs to the schedule {schedule!r}", name)
         return self
 
-    def blueprint(self, role: Role) -> Blueprint:
-        advisors = self.advisors(role)
+    def blueprint(self, view: SeatView) -> Blueprint:
+        advisors = self.advisors(view)
         rate, power, last = {
             "polynomial": (1.0, 0.5, limits.TURNS.most),
             "constant": (0.1, 0.0, limits.TURNS.most),
@@ -79,8 +79,8 @@ class Eee(Learner):
         growth = 0 if self.phase_length else 1
         return in_phases(
             step,
-            Scheduled,
-            role,
+            EeeState,
+            view,
             advisors,
             rate=rate if self.rate is None else self.rate,
             power=power if self.power is None else self.power,

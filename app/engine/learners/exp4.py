@@ -4,19 +4,19 @@ from typing import Literal
 import numpy as np
 
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import Seat
 from app.engine.kernels.structs import Floats
-from app.engine.learners.hedge import Exponential, rate
+from app.engine.learners.hedge import ExponentialState, rate
 from app.engine.learners.learner import Learner, assemble
 from app.engine.learners.panel import experience
 from app.engine.learners.weights import draw, fall_behind, weigh
-from app.engine.results.bounds import Course
+from app.engine.results.bounds import BoundInputs
 from app.fields import Positive
 
 
-class Bandit(Exponential):
+class Exp4State(ExponentialState):
     estimates: Floats
     kept: float
     strayed: float
@@ -24,8 +24,8 @@ class Bandit(Exponential):
 
 
 @Kernel
-def step(me: Bandit, seat: Seat, heed: bool) -> int:
-    if heed:
+def step(me: Exp4State, seat: Seat, learn: bool) -> int:
+    if learn:
         weights, advice, estimates = me.weights, me.advice, me.estimates
         action, loss = experience(me, seat)
         chances, played = (me.strayed, me.kept), 0.0
@@ -37,7 +37,7 @@ def step(me: Bandit, seat: Seat, heed: bool) -> int:
             estimates[expert] *= estimate
         fall_behind(me.lags, estimates)
         weigh(weights, me.lags, rate(me))
-    return draw(me, seat, heed)
+    return draw(me, seat, learn)
 
 
 class Exp4(Learner):
@@ -51,15 +51,15 @@ class Exp4(Learner):
     eta: Positive | None = None
     """The rate, per unit of payoff or cost. Left out, it is √(ln n / (tK)) over their range."""
 
-    def blueprint(self, role: Role) -> Blueprint:
-        advisors = self.advisors(role)
+    def blueprint(self, view: SeatView) -> Blueprint:
+        advisors = self.advisors(view)
         count = len(advisors)
-        actions = len(role.actions) or count
-        noise = role.noise if actions > 1 else 0.0
+        actions = len(view.actions) or count
+        noise = view.noise if actions > 1 else 0.0
         return assemble(
             step,
-            Bandit,
-            role,
+            Exp4State,
+            view,
             advisors,
             nanoseconds=15 + 3 * count,
             lags=np.zeros(count),
@@ -70,10 +70,10 @@ class Exp4(Learner):
             strayed=noise / max(actions - 1, 1),
         )
 
-    def regret_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
+    def regret_bound(self, view: SeatView, inputs: BoundInputs, oblivious: bool) -> float | None:
         # It cannot learn the range from costs that it never sees.
-        if self.eta or not oblivious or role.loss_range is None or course.strays:
+        if self.eta or not oblivious or view.loss_range is None or inputs.strays:
             return None
-        count = self.expert_count(role)
-        actions = len(role.actions) or count
-        return 2 * math.sqrt(actions * math.log(count)) * course.span_root_turns
+        count = self.expert_count(view)
+        actions = len(view.actions) or count
+        return 2 * math.sqrt(actions * math.log(count)) * inputs.span_root_turns

@@ -1,10 +1,10 @@
 from typing import Literal
 
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.learners.follow_the_leader import FollowTheLeader
 from app.engine.learners.learner import Learner
-from app.engine.results.bounds import Course
+from app.engine.results.bounds import BoundInputs
 
 
 class FictitiousPlay(Learner):
@@ -16,11 +16,11 @@ class FictitiousPlay(Learner):
 
     kind: Literal["fictitious_play"] = "fictitious_play"
 
-    def blueprint(self, role: Role) -> Blueprint:
-        return self._as_leader().blueprint(role)
+    def blueprint(self, view: SeatView) -> Blueprint:
+        return self._as_leader().blueprint(view)
 
-    def regret_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
-        return self._as_leader().regret_bound(role, course, oblivious)
+    def regret_bound(self, view: SeatView, inputs: BoundInputs, oblivious: bool) -> float | None:
+        return self._as_leader().regret_bound(view, inputs, oblivious)
 
     def _as_leader(self) -> FollowTheLeader:
         return FollowTheLeader.model_construct(experts=self.experts, k=self.k)

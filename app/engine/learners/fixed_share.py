@@ -2,7 +2,7 @@ import math
 from typing import Literal
 
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import Seat
 from app.engine.learners.exponential import decay
@@ -16,7 +16,7 @@ from app.fields import Positive, Probability
 LEAST_SHARE = 1e-150
 
 
-class Sharing(Mixture):
+class FixedShareState(Mixture):
     eta: float
     alpha: float
     """Each is the user's, or 0."""
@@ -26,8 +26,8 @@ class Sharing(Mixture):
 
 
 @Kernel
-def step(me: Sharing, seat: Seat, heed: bool) -> int:
-    if heed:
+def step(me: FixedShareState, seat: Seat, learn: bool) -> int:
+    if learn:
         weights, losses, count = me.weights, me.losses, len(me.weights)
         review(me, seat)
         eta, best = me.eta or me.pace / span(me), smallest(losses)
@@ -40,7 +40,7 @@ def step(me: Sharing, seat: Seat, heed: bool) -> int:
     switches = max(me.alpha, 1 / (me.seen + 2))
     me.share = me.alpha or switches
     me.pace = 2 * math.sqrt(switches * math.log(len(me.weights) / switches))
-    return draw(me, seat, heed)
+    return draw(me, seat, learn)
 
 
 class FixedShare(Learner):
@@ -56,15 +56,15 @@ class FixedShare(Learner):
     alpha: Probability | None = None
     """The share, which is best near the rate at which the best expert changes. Left out, 1/t."""
 
-    def blueprint(self, role: Role) -> Blueprint:
+    def blueprint(self, view: SeatView) -> Blueprint:
         if self.alpha is not None and self.alpha < LEAST_SHARE:
             hedge = Hedge.model_construct(experts=self.experts, k=self.k, eta=self.eta)
-            return hedge.blueprint(role)
-        advisors = self.advisors(role)
+            return hedge.blueprint(view)
+        advisors = self.advisors(view)
         return assemble(
             step,
-            Sharing,
-            role,
+            FixedShareState,
+            view,
             advisors,
             nanoseconds=15 + 3 * len(advisors),
             eta=self.eta or 0.0,

@@ -1,13 +1,13 @@
 from typing import Literal
 
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel, inlined
 from app.engine.kernels.state import Seat
 from app.engine.kernels.structs import Floats
-from app.engine.learners.leader import Leader, Race, add_up, lead, take
+from app.engine.learners.leader import Leader, LeaderState, add_up, lead, take
 from app.engine.learners.panel import consult, least
-from app.engine.results.bounds import Course
+from app.engine.results.bounds import BoundInputs
 
 # Twice the relative error of a decimal read as a float.
 ROUNDING = 2.0**-52
@@ -24,10 +24,10 @@ def _first_of_the_best(sums: Floats, sizes: Floats) -> int:
 
 
 @Kernel
-def step(me: Race, seat: Seat, heed: bool) -> int:
-    if heed:
+def step(me: LeaderState, seat: Seat, learn: bool) -> int:
+    if learn:
         add_up(me, seat)
-    consult(me, seat, heed)
+    consult(me, seat, learn)
     if me.asks_oracle:
         return lead(me, seat, me.sums)
     return take(me, seat, _first_of_the_best(me.sums, me.sizes))
@@ -41,12 +41,12 @@ class FollowTheLeader(Leader):
 
     kind: Literal["follow_the_leader"] = "follow_the_leader"
 
-    def asks_oracle(self, role: Role) -> bool:
+    def asks_oracle(self, view: SeatView) -> bool:
         # Decisions that are listed are its experts, whose own totals show a tie best.
-        return super().asks_oracle(role) and not role.actions
+        return super().asks_oracle(view) and not view.actions
 
-    def blueprint(self, role: Role) -> Blueprint:
-        return self.race(step, Race, role, deterministic=True)
+    def blueprint(self, view: SeatView) -> Blueprint:
+        return self.leader(step, LeaderState, view, deterministic=True)
 
-    def regret_bound(self, role: Role, course: Course, oblivious: bool) -> float:
-        return course.span_changes
+    def regret_bound(self, view: SeatView, inputs: BoundInputs, oblivious: bool) -> float:
+        return inputs.span_changes

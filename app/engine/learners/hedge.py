@@ -4,18 +4,18 @@ from typing import Any, Literal
 import numpy as np
 
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel, inlined
 from app.engine.kernels.state import Seat
 from app.engine.kernels.structs import Floats
 from app.engine.learners.learner import Learner, assemble
 from app.engine.learners.panel import experience, review, span
 from app.engine.learners.weights import Mixture, draw, fall_behind, smallest, weigh
-from app.engine.results.bounds import Course
+from app.engine.results.bounds import BoundInputs
 from app.fields import Positive
 
 
-class Exponential(Mixture):
+class ExponentialState(Mixture):
     """Weights that fall exponentially in each expert's lag behind the leader."""
 
     lags: Floats
@@ -28,7 +28,7 @@ class Exponential(Mixture):
         return super().trace() | {"lag": self.lags}
 
 
-class Achieved(Exponential):
+class HedgeState(ExponentialState):
     turns: Floats
     means: Floats
 
@@ -37,22 +37,22 @@ class Achieved(Exponential):
 
 
 @inlined
-def rate(me: Exponential) -> float:
+def rate(me: ExponentialState) -> float:
     return me.eta or me.pace / (math.sqrt(me.seen + 1) * span(me))
 
 
 @Kernel
-def step(me: Exponential, seat: Seat, heed: bool) -> int:
-    if heed:
+def step(me: ExponentialState, seat: Seat, learn: bool) -> int:
+    if learn:
         review(me, seat)
         fall_behind(me.lags, me.losses)
         weigh(me.weights, me.lags, rate(me))
-    return draw(me, seat, heed)
+    return draw(me, seat, learn)
 
 
 @Kernel
-def step_on_achieved(me: Achieved, seat: Seat, heed: bool) -> int:
-    if heed:
+def step_on_achieved(me: HedgeState, seat: Seat, learn: bool) -> int:
+    if learn:
         lags, turns, means, followed = me.lags, me.turns, me.means, me.followed
         loss = experience(me, seat)[1]
         turns[followed] += 1
@@ -63,7 +63,7 @@ def step_on_achieved(me: Achieved, seat: Seat, heed: bool) -> int:
         for expert in range(len(lags)):
             lags[expert] = (lags[expert] - best) * seen
         weigh(me.weights, lags, rate(me))
-    return draw(me, seat, heed)
+    return draw(me, seat, learn)
 
 
 class Hedge(Learner):
@@ -79,8 +79,8 @@ class Hedge(Learner):
     """What an expert is judged by: its advice on every turn, or the average that it achieved when
     followed, as in footnote 2 of de Farias and Megiddo (2003)."""
 
-    def blueprint(self, role: Role) -> Blueprint:
-        advisors = self.advisors(role)
+    def blueprint(self, view: SeatView) -> Blueprint:
+        advisors = self.advisors(view)
         count = len(advisors)
         fields: dict[str, Any] = {
             "nanoseconds": 10 + 2.5 * count,
@@ -89,14 +89,14 @@ class Hedge(Learner):
             "pace": 2 * math.sqrt(math.log(count)),
         }
         if self.credit == "advice":
-            return assemble(step, Exponential, role, advisors, **fields)
+            return assemble(step, ExponentialState, view, advisors, **fields)
         fields |= {"turns": np.zeros(count), "means": np.zeros(count)}
-        return assemble(step_on_achieved, Achieved, role, advisors, **fields)
+        return assemble(step_on_achieved, HedgeState, view, advisors, **fields)
 
-    def regret_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
+    def regret_bound(self, view: SeatView, inputs: BoundInputs, oblivious: bool) -> float | None:
         if self.credit != "advice":
             return None
-        log_count = math.log(self.expert_count(role))
+        log_count = math.log(self.expert_count(view))
         if self.eta:
-            return self.eta * course.span_squared_turns / 8 + course.matches * log_count / self.eta
-        return math.sqrt(log_count) * course.span_root_turns + course.overshoot(role.loss_range)
+            return self.eta * inputs.span_squared_turns / 8 + inputs.matches * log_count / self.eta
+        return math.sqrt(log_count) * inputs.span_root_turns + inputs.overshoot(view.loss_range)

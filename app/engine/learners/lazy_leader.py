@@ -6,22 +6,22 @@ import numpy as np
 from app.engine.definitions.blueprint import Blueprint
 from app.engine.games.linear import Linear
 from app.engine.games.perturbation import draw
-from app.engine.games.referee import problem_of
-from app.engine.games.view import Role
+from app.engine.games.referee import referee_of
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel, inlined
 from app.engine.kernels.randomness import draw_bits
 from app.engine.kernels.state import Seat
 from app.engine.kernels.structs import Floats, SharedFloats
 from app.engine.learners.leader import add_up, lead, sign
 from app.engine.learners.panel import consult, follow
-from app.engine.learners.random_leader import RandomLeader, Shaken
-from app.engine.results.bounds import Course
+from app.engine.learners.random_leader import RandomLeader, RandomLeaderState
+from app.engine.results.bounds import BoundInputs
 
 # A new spacing may cost a call, so one that grows with the costs keeps ahead by this factor.
 HEADROOM = 1.25
 
 
-class Grid(Shaken):
+class LazyLeaderState(RandomLeaderState):
     horizon: int = 1
     """A power of 2 past the turns seen. A spacing that grows is its root times the reach."""
     reaches: Floats
@@ -33,7 +33,7 @@ class Grid(Shaken):
 
 
 @inlined
-def _widen(me: Grid) -> bool:
+def _widen(me: LazyLeaderState) -> bool:
     """Keep the spacings up with the time and the costs, and say whether any changed."""
     reaches, units, changes = me.reaches, me.noise.units, 0
     size = 1.0 if me.asks_oracle else me.growth * max(me.high - me.low, 0.0)
@@ -48,7 +48,7 @@ def _widen(me: Grid) -> bool:
 
 
 @inlined
-def _round_up(me: Grid, latest: Floats, afresh: bool) -> bool:
+def _round_up(me: LazyLeaderState, latest: Floats, afresh: bool) -> bool:
     """Move the points past the sums, and say whether another decision might now be better."""
     sums, points, reaches, draws, held = me.sums, me.points, me.reaches, me.draws, me.held
     root, chance, in_doubt = math.sqrt(me.horizon), 1.0 * afresh, False
@@ -65,7 +65,7 @@ def _round_up(me: Grid, latest: Floats, afresh: bool) -> bool:
 
 
 @inlined
-def _hold(me: Grid, seat: Seat) -> None:
+def _hold(me: LazyLeaderState, seat: Seat) -> None:
     held, lowest = me.held, me.lowest
     for index in range(len(held)):
         held[index] = 0.0
@@ -73,7 +73,7 @@ def _hold(me: Grid, seat: Seat) -> None:
         for edge in me.path[1 : 1 + me.path[0]]:
             held[edge] = 1.0
     elif me.asks_oracle:
-        vector = problem_of(seat).vectors[me.followed * len(held) :]
+        vector = referee_of(seat).vectors[me.followed * len(held) :]
         for index in range(len(held)):
             held[index] = vector[index] - lowest[index]
     else:
@@ -81,17 +81,17 @@ def _hold(me: Grid, seat: Seat) -> None:
 
 
 @Kernel
-def step(me: Grid, seat: Seat, heed: bool) -> int:
+def step(me: LazyLeaderState, seat: Seat, learn: bool) -> int:
     first = seat.turn == 0
-    if heed:
+    if learn:
         add_up(me, seat)
-    consult(me, seat, heed)
+    consult(me, seat, learn)
     if first:
         me.noise.key = draw_bits(seat)
         for index in range(len(me.draws)):
             me.draws[index] = draw(me.noise, index)
-    latest = problem_of(seat).costs if me.asks_oracle else me.losses
-    if heed or first:
+    latest = referee_of(seat).costs if me.asks_oracle else me.losses
+    if learn or first:
         widened = not me.fixed_scale and _widen(me)
         if _round_up(me, latest, widened or first) or first:
             lead(me, seat, me.points)
@@ -109,12 +109,12 @@ class LazyLeader(RandomLeader):
 
     kind: Literal["lazy_leader"] = "lazy_leader"
 
-    def blueprint(self, role: Role) -> Blueprint:
-        count, game = self.dimension(role), role.game
+    def blueprint(self, view: SeatView) -> Blueprint:
+        count, game = self.dimension(view), view.game
         return self.shaken(
             step,
-            Grid,
-            role,
+            LazyLeaderState,
+            view,
             per_entry=1,
             reaches=np.full(count, 1 / self.epsilon if self.epsilon else 0.0),
             points=np.zeros(count),
@@ -122,11 +122,11 @@ class LazyLeader(RandomLeader):
             lowest=game.vectors.min(axis=0) if isinstance(game, Linear) else np.empty(0),
         )
 
-    def regret_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
-        return self.oblivious_bound(role, course) if oblivious else None
+    def regret_bound(self, view: SeatView, inputs: BoundInputs, oblivious: bool) -> float | None:
+        return self.oblivious_bound(view, inputs) if oblivious else None
 
-    def calls_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
-        return course.oracle_allowance if oblivious else None
+    def calls_bound(self, view: SeatView, inputs: BoundInputs, oblivious: bool) -> float | None:
+        return inputs.oracle_allowance if oblivious else None
 
-    def changes_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
-        return course.oracle_allowance - course.matches if oblivious else None
+    def changes_bound(self, view: SeatView, inputs: BoundInputs, oblivious: bool) -> float | None:
+        return inputs.oracle_allowance - inputs.matches if oblivious else None

@@ -13,18 +13,18 @@ from app.engine.games.cost_game import cost_game
 from app.engine.games.dijkstra import NO_GRAPH, Graph, aim, heaviest_path_bound, shortest_path
 from app.engine.games.linear import Linear
 from app.engine.games.perturbation import UNPERTURBED, Perturbation
-from app.engine.games.referee import best_listed, problem_of
+from app.engine.games.referee import best_listed, referee_of
 from app.engine.games.shortest_path import ShortestPath
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel, inlined
 from app.engine.kernels.state import Seat
 from app.engine.kernels.structs import Floats, Ints, SharedFloats
 from app.engine.learners.learner import Learner, assemble
 from app.engine.learners.panel import Panel, follow, least, review
-from app.engine.results.bounds import Course
+from app.engine.results.bounds import BoundInputs
 
 
-class Race(Panel):
+class LeaderState(Panel):
     asks_oracle: bool
     on_paths: bool
     calls: int = 0
@@ -55,8 +55,8 @@ class Race(Panel):
 
 
 @inlined
-def absorb(me: Race, seat: Seat) -> None:
-    latest = problem_of(seat).costs if me.asks_oracle else me.losses
+def absorb(me: LeaderState, seat: Seat) -> None:
+    latest = referee_of(seat).costs if me.asks_oracle else me.losses
     sums, peaks = me.sums, me.peaks
     if me.on_paths:
         for index in range(len(sums)):
@@ -76,13 +76,13 @@ def absorb(me: Race, seat: Seat) -> None:
 
 
 @inlined
-def add_up(me: Race, seat: Seat) -> None:
+def add_up(me: LeaderState, seat: Seat) -> None:
     review(me, seat)
     absorb(me, seat)
 
 
 @inlined
-def mass_of(me: Race) -> float:
+def mass_of(me: LeaderState) -> float:
     total = 0.0
     for size in me.sums if me.on_paths else me.sizes:
         total += size
@@ -90,7 +90,7 @@ def mass_of(me: Race) -> float:
 
 
 @inlined
-def widest_gap(me: Race) -> float:
+def widest_gap(me: LeaderState) -> float:
     """The most by which two of the oracle's decisions can have differed in cost on a turn."""
     if me.on_paths:
         return heaviest_path_bound(me.graph, me.peaks)
@@ -101,85 +101,85 @@ def widest_gap(me: Race) -> float:
 
 
 @inlined
-def _count_call(me: Race, seat: Seat) -> None:
+def _count_call(me: LeaderState, seat: Seat) -> None:
     me.calls += 1
     sign(me, seat)
 
 
 @inlined
-def sign(me: Race, seat: Seat) -> None:
+def sign(me: LeaderState, seat: Seat) -> None:
     """Tell the ledger that a leader has moved."""
-    if len(seat.problem):
-        problem_of(seat).leader = me.step
+    if len(seat.referee):
+        referee_of(seat).leader = me.step
 
 
 @inlined
-def take(me: Race, seat: Seat, choice: int) -> int:
+def take(me: LeaderState, seat: Seat, choice: int) -> int:
     me.changes += choice != me.followed and me.calls > 0
     _count_call(me, seat)
     return follow(me, choice)
 
 
 @inlined
-def lead(me: Race, seat: Seat, scores: Floats) -> int:
+def lead(me: LeaderState, seat: Seat, scores: Floats) -> int:
     """Take the best choice for these scores. On paths they are no less than the sums."""
     if me.on_paths:
         _count_call(me, seat)
         aim(me.graph, me.sums, me.noise)
         return shortest_path(me.graph, scores, me.noise, me.path)
     return take(
-        me, seat, best_listed(problem_of(seat), scores) if me.asks_oracle else least(scores)
+        me, seat, best_listed(referee_of(seat), scores) if me.asks_oracle else least(scores)
     )
 
 
 class Leader(Learner):
-    def asks_oracle(self, role: Role) -> bool:
-        all_paths = isinstance(role.game, ShortestPath) and self.k is None
-        return self.experts is None and (all_paths or isinstance(role.game, Linear))
+    def asks_oracle(self, view: SeatView) -> bool:
+        all_paths = isinstance(view.game, ShortestPath) and self.k is None
+        return self.experts is None and (all_paths or isinstance(view.game, Linear))
 
-    def on_paths(self, role: Role) -> bool:
-        return self.asks_oracle(role) and isinstance(role.game, ShortestPath)
+    def on_paths(self, view: SeatView) -> bool:
+        return self.asks_oracle(view) and isinstance(view.game, ShortestPath)
 
-    def default_experts(self, role: Role) -> list[tuple[str, Strategy]]:
-        return [] if self.on_paths(role) else super().default_experts(role)
+    def default_experts(self, view: SeatView) -> list[tuple[str, Strategy]]:
+        return [] if self.on_paths(view) else super().default_experts(view)
 
-    def dimension(self, role: Role) -> int:
-        return cost_game(role).dimension() if self.asks_oracle(role) else self.expert_count(role)
+    def dimension(self, view: SeatView) -> int:
+        return cost_game(view).dimension() if self.asks_oracle(view) else self.expert_count(view)
 
-    def changes_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
+    def changes_bound(self, view: SeatView, inputs: BoundInputs, oblivious: bool) -> float | None:
         """Like `regret_bound`, for the changes of leader."""
         return None
 
-    def calls_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
+    def calls_bound(self, view: SeatView, inputs: BoundInputs, oblivious: bool) -> float | None:
         """Like `regret_bound`, for the calls to the oracle."""
-        return course.turns
+        return inputs.turns
 
-    def oracle_nanoseconds(self, role: Role) -> float:
-        game = role.game
-        if isinstance(game, ShortestPath) and self.on_paths(role):
+    def oracle_nanoseconds(self, view: SeatView) -> float:
+        game = view.game
+        if isinstance(game, ShortestPath) and self.on_paths(view):
             return game.search_nanoseconds() / 16
         # Each of a linear game's decisions is priced for the books, and again by the oracle.
-        return game.vectors.size if isinstance(game, Linear) and self.asks_oracle(role) else 0
+        return game.vectors.size if isinstance(game, Linear) and self.asks_oracle(view) else 0
 
-    def peaks(self, role: Role) -> Floats:
-        declared = cost_game(role).cost_range if self.asks_oracle(role) else None
-        return np.full(self.dimension(role), max(map(abs, declared or [0.0])))
+    def peaks(self, view: SeatView) -> Floats:
+        declared = cost_game(view).cost_range if self.asks_oracle(view) else None
+        return np.full(self.dimension(view), max(map(abs, declared or [0.0])))
 
-    def race(
+    def leader(
         self,
         step: Kernel,
-        race: type[Race],
-        role: Role,
+        leader: type[LeaderState],
+        view: SeatView,
         per_entry: float = 0.0,
         **fields: Any,
     ) -> Blueprint:
         """`per_entry` is what the kind's own work costs in nanoseconds."""
-        game, dimension, on_paths = role.game, self.dimension(role), self.on_paths(role)
+        game, dimension, on_paths = view.game, self.dimension(view), self.on_paths(view)
         graph = game.graph if isinstance(game, ShortestPath) and on_paths else NO_GRAPH
         listed = dimension * (not on_paths)
         cost = 15 + (per_entry + (0.3 if on_paths else 2)) * dimension
         shared: dict[str, Any] = {
-            "peaks": self.peaks(role),
+            "peaks": self.peaks(view),
             "noise": UNPERTURBED,
             "scores": np.zeros(listed),
             "carries": np.zeros(listed),
@@ -187,11 +187,11 @@ class Leader(Learner):
         }
         return assemble(
             step,
-            race,
-            role,
-            self.advisors(role),
-            nanoseconds=cost + self.oracle_nanoseconds(role),
-            asks_oracle=self.asks_oracle(role),
+            leader,
+            view,
+            self.advisors(view),
+            nanoseconds=cost + self.oracle_nanoseconds(view),
+            asks_oracle=self.asks_oracle(view),
             on_paths=on_paths,
             sums=np.zeros(dimension),
             widths=np.ptp(game.vectors, axis=0) if isinstance(game, Linear) else np.empty(0),

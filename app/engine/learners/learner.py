@@ -8,14 +8,14 @@ from pydantic import Field
 
 from app import limits
 from app.engine.costs.path import shortest_as_experts
-from app.engine.definitions.blueprint import Advisor, Blueprint, Strategy
+from app.engine.definitions.blueprint import Blueprint, Expert, Strategy
 from app.engine.definitions.named import Reference
 from app.engine.games.shortest_path import ShortestPath
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.structs import join
 from app.engine.learners.panel import Panel
-from app.engine.results.bounds import Course
+from app.engine.results.bounds import BoundInputs
 from app.engine.strategies.constant import Constant
 from app.errors import InvalidError, at
 from app.fields import WHOLE, repeated
@@ -38,24 +38,24 @@ class Learner(Strategy):
     """On a graph without `experts`, they are the k shortest paths. Left out, k is 8, but the
     leaders choose among all paths."""
 
-    def regret_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
+    def regret_bound(self, view: SeatView, inputs: BoundInputs, oblivious: bool) -> float | None:
         """In a cost game, what is proven of the expected external regret, summed over matches.
 
         `oblivious` says that the experts' losses do not depend on what the learner chose.
         """
         return None
 
-    def expert_count(self, role: Role) -> int:
-        return len(self.experts or role.actions or self.default_experts(role))
+    def expert_count(self, view: SeatView) -> int:
+        return len(self.experts or view.actions or self.default_experts(view))
 
-    def default_experts(self, role: Role) -> list[tuple[str, Strategy]]:
-        if isinstance(role.game, ShortestPath):
+    def default_experts(self, view: SeatView) -> list[tuple[str, Strategy]]:
+        if isinstance(view.game, ShortestPath):
             with at("k"):
-                return shortest_as_experts(role.game, self.k or 8)
-        return [(action, _always(action)) for action in role.actions]
+                return shortest_as_experts(view.game, self.k or 8)
+        return [(action, _always(action)) for action in view.actions]
 
-    def advisors(self, role: Role) -> tuple[Advisor, ...]:
-        experts = [] if self.experts else self.default_experts(role)
+    def advisors(self, view: SeatView) -> tuple[Expert, ...]:
+        experts = [] if self.experts else self.default_experts(view)
         for expert in self.experts or ():
             assert not isinstance(expert, str), "names are resolved before a strategy is built"
             experts.append((expert.name, expert.definition))
@@ -64,7 +64,7 @@ class Learner(Strategy):
         advisors, words = [], 0
         for position, (name, definition) in enumerate(experts):
             with at("experts", position, "definition"):
-                advisors.append(Advisor(name, definition, definition.build(role)))
+                advisors.append(Expert(name, definition, definition.build(view)))
             words += len(advisors[-1].blueprint.block)
             limits.STATE_BYTES.check(8 * words, "experts")
         return tuple(advisors)
@@ -73,17 +73,17 @@ class Learner(Strategy):
 def assemble(
     step: Kernel,
     panel: type[Panel],
-    role: Role,
-    advisors: tuple[Advisor, ...],
+    view: SeatView,
+    advisors: tuple[Expert, ...],
     *,
     nanoseconds: float,
     deterministic: bool = False,
     **fields: Any,
 ) -> Blueprint:
     """A learner's blueprint, from its kernel, its cost without the experts' and its own fields."""
-    experts = [advisor.blueprint for advisor in advisors]
+    experts = [expert.blueprint for expert in advisors]
     starts = np.cumsum([0, *(len(expert.block) for expert in experts)])
-    low, high = role.loss_range or (np.inf, -np.inf)
+    low, high = view.loss_range or (np.inf, -np.inf)
     count = len(experts)
     state = panel(
         experts=join([expert.block for expert in experts]),

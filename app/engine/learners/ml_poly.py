@@ -3,17 +3,17 @@ from typing import Literal
 import numpy as np
 
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import Seat
 from app.engine.kernels.structs import Floats
 from app.engine.learners.learner import Learner, assemble
 from app.engine.learners.panel import review
-from app.engine.learners.regret_matching import Regrets
+from app.engine.learners.regret_matching import RegretState
 from app.engine.learners.weights import draw, excess
 
 
-class Polynomial(Regrets):
+class MlPolyState(RegretState):
     squares: Floats
     largest: float = 1e-300
     """B: the largest squared regret of one turn. It starts above 0 because it divides."""
@@ -23,8 +23,8 @@ class Polynomial(Regrets):
 
 
 @Kernel
-def step(me: Polynomial, seat: Seat, heed: bool) -> int:
-    if heed:
+def step(me: MlPolyState, seat: Seat, learn: bool) -> int:
+    if learn:
         weights, losses, regrets, squares = me.weights, me.losses, me.regrets, me.squares
         review(me, seat)
         base, largest = losses[me.followed], me.largest
@@ -37,7 +37,7 @@ def step(me: Polynomial, seat: Seat, heed: bool) -> int:
         me.largest = largest
         for expert in range(len(losses)):
             weights[expert] = max(regrets[expert], 0.0) / (largest + squares[expert])
-    return draw(me, seat, heed)
+    return draw(me, seat, learn)
 
 
 class MlPoly(Learner):
@@ -48,13 +48,13 @@ class MlPoly(Learner):
 
     kind: Literal["ml_poly"] = "ml_poly"
 
-    def blueprint(self, role: Role) -> Blueprint:
-        advisors = self.advisors(role)
+    def blueprint(self, view: SeatView) -> Blueprint:
+        advisors = self.advisors(view)
         count = len(advisors)
         return assemble(
             step,
-            Polynomial,
-            role,
+            MlPolyState,
+            view,
             advisors,
             nanoseconds=10 + 2.5 * count,
             regrets=np.zeros(count),

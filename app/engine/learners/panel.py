@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from app.engine.games.referee import price, problem_of
+from app.engine.games.referee import price, referee_of
 from app.engine.kernels.compiler import inlined
-from app.engine.kernels.lowering import call, view
+from app.engine.kernels.lowering import call, struct_at
 from app.engine.kernels.randomness import draw_bits, other_action, uniform
 from app.engine.kernels.state import Seat, State
 from app.engine.kernels.structs import Floats, Ints, SharedInts
@@ -42,10 +42,10 @@ def keep_books(me: Panel, seat: Seat) -> None:
     """Enter the last turn. Regret is reported from the books, whether or not a rule reads them."""
     advice, losses, totals = me.advice, me.losses, me.totals
     me.seen += 1
-    if len(seat.problem):
-        problem = problem_of(seat)
+    if len(seat.referee):
+        referee = referee_of(seat)
         for expert in range(len(advice)):
-            losses[expert] = loss = price(problem, advice[expert], problem.costs)
+            losses[expert] = loss = price(referee, advice[expert], referee.costs)
             totals[expert] += loss
     else:
         # Advice is credited with its loss averaged over the noise.
@@ -63,7 +63,7 @@ def keep_books(me: Panel, seat: Seat) -> None:
 def review(me: Panel, seat: Seat) -> None:
     """Full information: learn what every expert's advice would have lost."""
     keep_books(me, seat)
-    if len(seat.problem):
+    if len(seat.referee):
         low, high = me.low, me.high
         for loss in me.losses:
             low, high = min(low, loss), max(high, loss)
@@ -94,16 +94,16 @@ def span(me: Panel) -> float:
 
 
 @inlined
-def consult(me: Panel, seat: Seat, heed: bool, only_followed: bool = False) -> None:
+def consult(me: Panel, seat: Seat, learn: bool, only_followed: bool = False) -> None:
     """Show every expert the last turn and take its advice.
 
     With `only_followed`, a learner among them learns only from turns on which it was followed.
     """
     experts, starts, advice, followed = me.experts, me.starts, me.advice, me.followed
     for expert in range(len(advice)):
-        counts = heed and (expert == followed or not only_followed)
+        counts = learn and (expert == followed or not only_followed)
         advice[expert] = call(
-            view(experts, starts[expert], State), seat, counts, seat.mine, seat.theirs
+            struct_at(experts, starts[expert], State), seat, counts, seat.mine, seat.theirs
         )
 
 

@@ -4,26 +4,26 @@ from typing import Literal
 from app.engine.definitions.blueprint import Blueprint
 from app.engine.games.linear import Linear
 from app.engine.games.perturbation import draw
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.randomness import draw_bits
 from app.engine.kernels.state import Seat
 from app.engine.learners.leader import add_up, lead
 from app.engine.learners.panel import consult, span
-from app.engine.learners.random_leader import RandomLeader, Shaken
-from app.engine.results.bounds import Course
+from app.engine.learners.random_leader import RandomLeader, RandomLeaderState
+from app.engine.results.bounds import BoundInputs
 
 
-class Perturbed(Shaken):
+class PerturbedLeaderState(RandomLeaderState):
     refresh: bool
 
 
 @Kernel
-def step(me: Perturbed, seat: Seat, heed: bool) -> int:
+def step(me: PerturbedLeaderState, seat: Seat, learn: bool) -> int:
     noise, draws, sums, scores = me.noise, me.draws, me.sums, me.scores
-    if heed:
+    if learn:
         add_up(me, seat)
-    consult(me, seat, heed)
+    consult(me, seat, learn)
     if me.refresh or seat.turn == 0:
         noise.key = draw_bits(seat)
         # A search draws for itself, and only adds: that keeps it clear of negative cycles.
@@ -51,33 +51,35 @@ class PerturbedLeader(RandomLeader):
     refresh: bool = False
     """Draw afresh on every turn, instead of once."""
 
-    def is_exponential(self, role: Role) -> bool:
+    def is_exponential(self, view: SeatView) -> bool:
         if self.perturbation is None:
-            return not self.on_paths(role)
+            return not self.on_paths(view)
         return self.perturbation == "exponential"
 
-    def blueprint(self, role: Role) -> Blueprint:
-        redraws = self.refresh and not self.on_paths(role)
-        per_entry = redraws * (8 if self.is_exponential(role) else 2)
-        return self.shaken(step, Perturbed, role, per_entry=per_entry, refresh=self.refresh)
+    def blueprint(self, view: SeatView) -> Blueprint:
+        redraws = self.refresh and not self.on_paths(view)
+        per_entry = redraws * (8 if self.is_exponential(view) else 2)
+        return self.shaken(
+            step, PerturbedLeaderState, view, per_entry=per_entry, refresh=self.refresh
+        )
 
-    def oracle_nanoseconds(self, role: Role) -> float:
+    def oracle_nanoseconds(self, view: SeatView) -> float:
         # A large perturbation hides what a search aims by.
-        return super().oracle_nanoseconds(role) * (8 if self.epsilon and self.on_paths(role) else 1)
+        return super().oracle_nanoseconds(view) * (8 if self.epsilon and self.on_paths(view) else 1)
 
-    def regret_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
-        return self.oblivious_bound(role, course) if oblivious or self.refresh else None
+    def regret_bound(self, view: SeatView, inputs: BoundInputs, oblivious: bool) -> float | None:
+        return self.oblivious_bound(view, inputs) if oblivious or self.refresh else None
 
-    def changes_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
+    def changes_bound(self, view: SeatView, inputs: BoundInputs, oblivious: bool) -> float | None:
         if self.refresh or not oblivious:
             return None
-        if self.is_exponential(role) and not self.asks_oracle(role):
+        if self.is_exponential(view) and not self.asks_oracle(view):
             if self.epsilon:
-                return self.epsilon * course.excess
-            if not course.overshoot(role.loss_range):
-                largest_draw = 1 + math.log(self.dimension(role))
-                return 3 * math.sqrt(largest_draw * course.turns * course.matches)
+                return self.epsilon * inputs.excess
+            if not inputs.overshoot(view.loss_range):
+                largest_draw = 1 + math.log(self.dimension(view))
+                return 3 * math.sqrt(largest_draw * inputs.turns * inputs.matches)
         # One entry's growth can pass the lead along many of a linear game's decisions.
-        if self.epsilon and not (self.asks_oracle(role) and isinstance(role.game, Linear)):
-            return self.epsilon * course.mass
+        if self.epsilon and not (self.asks_oracle(view) and isinstance(view.game, Linear)):
+            return self.epsilon * inputs.mass
         return None

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from app.engine.definitions.blueprint import Advisor, Blueprint
-from app.engine.games.view import Role
+from app.engine.definitions.blueprint import Blueprint, Expert
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel, inlined
 from app.engine.kernels.randomness import below, uniform
 from app.engine.kernels.state import Seat
@@ -49,11 +49,11 @@ def charge(me: Phases, loss: float) -> None:
 
 
 @inlined
-def phase_is_over(me: Phases, seat: Seat, heed: bool) -> bool:
+def phase_is_over(me: Phases, seat: Seat, learn: bool) -> bool:
     """Enter what the last turn paid, and consult the experts."""
-    if heed:
+    if learn:
         charge(me, experience(me, seat)[1])
-    consult(me, seat, heed, True)
+    consult(me, seat, learn, True)
     return me.turns_left == 0
 
 
@@ -77,10 +77,10 @@ def explore_or_exploit(me: Phases, seat: Seat, chance: float) -> int:
 
 
 def in_phases(
-    step: Kernel, state: type[Phases], role: Role, advisors: tuple[Advisor, ...], **fields: Any
+    step: Kernel, state: type[Phases], view: SeatView, advisors: tuple[Expert, ...], **fields: Any
 ) -> Blueprint:
     defaults: dict[str, Any] = {"nanoseconds": 5 + len(advisors) / 2, **blank_books(len(advisors))}
-    return assemble(step, state, role, advisors, **defaults | fields)
+    return assemble(step, state, view, advisors, **defaults | fields)
 
 
 def blank_books(count: int) -> dict[str, Floats]:

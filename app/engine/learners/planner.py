@@ -6,7 +6,7 @@ come of Bellman backups, each at the context that the play has reached.
 
 import numpy as np
 
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import inlined
 from app.engine.kernels.state import Seat
 from app.engine.kernels.structs import Floats, Ints, Struct
@@ -40,9 +40,9 @@ class Planner(Struct):
     """For each context, the actions last on offer there, and the one that was best."""
 
 
-def new_planner(role: Role) -> Planner:
-    actions, replies = len(role.actions), len(role.their_actions)
-    if role.payoffs is None or actions == 1 or max(actions, replies) > MOST_ACTIONS:
+def new_planner(view: SeatView) -> Planner:
+    actions, replies = len(view.actions), len(view.their_actions)
+    if view.payoffs is None or actions == 1 or max(actions, replies) > MOST_ACTIONS:
         replies = 0
     outcomes = contexts = actions * replies
     while 0 < contexts * outcomes <= MOST_CONTEXTS:
@@ -66,9 +66,9 @@ def _count(counts: Floats, row: int, replies: int, reply: int) -> None:
 
 
 @inlined
-def observe(me: Planner, seat: Seat, heed: bool) -> None:
+def observe(me: Planner, seat: Seat, learn: bool) -> None:
     replies, reply = me.replies, seat.theirs
-    if heed:
+    if learn:
         _count(me.overall, 0, replies, reply)
         _count(me.by_outcome, me.outcome, replies, reply)
         _count(me.by_context, me.context, replies, reply)

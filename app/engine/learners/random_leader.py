@@ -15,15 +15,15 @@ from app.engine.definitions.blueprint import Blueprint
 from app.engine.games.cost_game import cost_game
 from app.engine.games.linear import Linear
 from app.engine.games.perturbation import Perturbation
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.structs import Floats
-from app.engine.learners.leader import Leader, Race
-from app.engine.results.bounds import Course
+from app.engine.learners.leader import Leader, LeaderState
+from app.engine.results.bounds import BoundInputs
 from app.fields import Positive
 
 
-class Shaken(Race):
+class RandomLeaderState(LeaderState):
     fixed_scale: float
     """1/ε, or 0 where the scale grows."""
     growth: float
@@ -35,21 +35,23 @@ class RandomLeader(Leader):
     epsilon: Positive | None = None
     """A perturbation is about 1/ε units of payoff or cost. Left out, it grows as √t."""
 
-    def is_exponential(self, role: Role) -> bool:
+    def is_exponential(self, view: SeatView) -> bool:
         return False
 
-    def shaken(self, step: Kernel, race: type[Shaken], role: Role, **fields: Any) -> Blueprint:
+    def shaken(
+        self, step: Kernel, leader: type[RandomLeaderState], view: SeatView, **fields: Any
+    ) -> Blueprint:
         count, peaks, exponential = (
-            self.dimension(role),
-            self.peaks(role),
-            self.is_exponential(role),
+            self.dimension(view),
+            self.peaks(view),
+            self.is_exponential(view),
         )
         # Edges differ in size by far, so by default each is perturbed in proportion to its own.
-        units = peaks if self.asks_oracle(role) and not self.epsilon else np.ones(count)
-        return self.race(
+        units = peaks if self.asks_oracle(view) and not self.epsilon else np.ones(count)
+        return self.leader(
             step,
-            race,
-            role,
+            leader,
+            view,
             fixed_scale=1 / self.epsilon if self.epsilon else 0.0,
             growth=math.sqrt(1 / (1 + math.log(count)) if exponential else count / 2),
             draws=np.zeros(count),
@@ -58,17 +60,17 @@ class RandomLeader(Leader):
             **fields,
         )
 
-    def oblivious_bound(self, role: Role, course: Course) -> float:
+    def oblivious_bound(self, view: SeatView, inputs: BoundInputs) -> float:
         """The bound on regret against costs that do not depend on the draw."""
-        count, exponential = self.dimension(role), self.is_exponential(role)
+        count, exponential = self.dimension(view), self.is_exponential(view)
         largest_draw = 1 + math.log(count) if exponential else 1
         if self.epsilon:
-            sway = cost_game(role).sway() if self.asks_oracle(role) else 1
-            slides = exponential and not self.asks_oracle(role)
-            exposure = course.span_excess if slides else course.span_mass
-            return self.epsilon * exposure + course.matches * sway * largest_draw / self.epsilon
-        if self.asks_oracle(role):
-            records = course.span * (1 if isinstance(role.game, Linear) else count)
-            return (count + 1) * course.span_root_turns + records
+            sway = cost_game(view).sway() if self.asks_oracle(view) else 1
+            slides = exponential and not self.asks_oracle(view)
+            exposure = inputs.span_excess if slides else inputs.span_mass
+            return self.epsilon * exposure + inputs.matches * sway * largest_draw / self.epsilon
+        if self.asks_oracle(view):
+            records = inputs.span * (1 if isinstance(view.game, Linear) else count)
+            return (count + 1) * inputs.span_root_turns + records
         rate = 2 * math.sqrt(largest_draw if exponential else 2 * count)
-        return rate * course.span_root_turns + course.overshoot(role.loss_range)
+        return rate * inputs.span_root_turns + inputs.overshoot(view.loss_range)

@@ -4,17 +4,17 @@ from typing import Literal
 import numpy as np
 
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import Seat
 from app.engine.kernels.structs import Floats
 from app.engine.learners.learner import Learner, assemble
 from app.engine.learners.panel import review
 from app.engine.learners.weights import Mixture, draw, excess
-from app.engine.results.bounds import Course
+from app.engine.results.bounds import BoundInputs
 
 
-class Regrets(Mixture):
+class RegretState(Mixture):
     regrets: Floats
     """By how much the mixture's losses have exceeded each expert's."""
 
@@ -22,14 +22,14 @@ class Regrets(Mixture):
         return super().trace() | {"regret": self.regrets}
 
 
-class Matching(Regrets):
+class RegretMatchingState(RegretState):
     floor: float
     """The least regret that is stored."""
 
 
 @Kernel
-def step(me: Matching, seat: Seat, heed: bool) -> int:
-    if heed:
+def step(me: RegretMatchingState, seat: Seat, learn: bool) -> int:
+    if learn:
         weights, losses, regrets, floor = me.weights, me.losses, me.regrets, me.floor
         review(me, seat)
         base = losses[me.followed]
@@ -37,7 +37,7 @@ def step(me: Matching, seat: Seat, heed: bool) -> int:
         for expert in range(len(losses)):
             regret = max(regrets[expert] + (mixed - (losses[expert] - base)), floor)
             regrets[expert], weights[expert] = regret, max(regret, 0.0)
-    return draw(me, seat, heed)
+    return draw(me, seat, learn)
 
 
 class RegretMatching(Learner):
@@ -50,17 +50,17 @@ class RegretMatching(Learner):
     plus: bool = False
     """Forget negative regret, so that an expert that turns good is followed at once."""
 
-    def blueprint(self, role: Role) -> Blueprint:
-        advisors = self.advisors(role)
+    def blueprint(self, view: SeatView) -> Blueprint:
+        advisors = self.advisors(view)
         return assemble(
             step,
-            Matching,
-            role,
+            RegretMatchingState,
+            view,
             advisors,
             nanoseconds=5 + 2 * len(advisors),
             regrets=np.zeros(len(advisors)),
             floor=0.0 if self.plus else -np.inf,
         )
 
-    def regret_bound(self, role: Role, course: Course, oblivious: bool) -> float | None:
-        return math.sqrt(self.expert_count(role)) * course.span_root_turns
+    def regret_bound(self, view: SeatView, inputs: BoundInputs, oblivious: bool) -> float | None:
+        return math.sqrt(self.expert_count(view)) * inputs.span_root_turns

@@ -1,7 +1,7 @@
 from typing import Literal
 
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import Seat
 from app.engine.learners.learner import Learner
@@ -16,8 +16,8 @@ from app.engine.learners.phases import (
 
 
 @Kernel
-def step(me: Phases, seat: Seat, heed: bool) -> int:
-    if phase_is_over(me, seat, heed):
+def step(me: Phases, seat: Seat, learn: bool) -> int:
+    if phase_is_over(me, seat, learn):
         expert = explore_or_exploit(me, seat, 1 / me.iteration)
         # Phases of 1, 2, …, N turns give the last the paper's weight in M, which is 2 / (N + 1).
         begin_phase(me, expert, int(me.counts[expert]) + 1)
@@ -34,5 +34,5 @@ class Sea(Learner):
 
     kind: Literal["sea"] = "sea"
 
-    def blueprint(self, role: Role) -> Blueprint:
-        return in_phases(step, Phases, role, self.advisors(role))
+    def blueprint(self, view: SeatView) -> Blueprint:
+        return in_phases(step, Phases, view, self.advisors(view))

@@ -4,7 +4,7 @@ from typing import Literal
 import numpy as np
 
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel, inlined
 from app.engine.kernels.randomness import uniform
 from app.engine.kernels.state import Seat
@@ -33,7 +33,7 @@ PLANNER_BUDGET = 0.42
 OPTIMISM = 0.25
 
 
-class Hopeful(Phases):
+class SeaPlusState(Phases):
     """The candidates for a phase are the experts and then, if the game has one, the planner."""
 
     planner: Planner
@@ -53,18 +53,18 @@ class Hopeful(Phases):
         return figures
 
 
-def _mutual_shares(role: Role) -> Floats:
+def _mutual_shares(view: SeatView) -> Floats:
     """For each action, the largest share of their own payoff ranges that both sides can get."""
-    if role.payoffs is None:
+    if view.payoffs is None:
         return np.zeros(0)
-    gains = role.payoffs - role.payoffs.min(axis=(0, 1))
+    gains = view.payoffs - view.payoffs.min(axis=(0, 1))
     ranges = gains.max(axis=(0, 1))
     shares: Floats = (gains / np.where(ranges > 0, ranges, 1)).min(axis=2).max(axis=1)
     return shares
 
 
 @inlined
-def _choose(me: Hopeful, seat: Seat) -> int:
+def _choose(me: SeaPlusState, seat: Seat) -> int:
     hopes, means, turns, count = me.hopes, me.means, me.turns, len(me.advice)
     best, earned, seen = -np.inf, 0.0, max(me.seen, 1)
     for candidate in range(len(hopes)):
@@ -94,7 +94,7 @@ def _choose(me: Hopeful, seat: Seat) -> int:
 
 
 @inlined
-def _backer(me: Hopeful, action: int) -> int:
+def _backer(me: SeaPlusState, action: int) -> int:
     """An expert that advises an action: the one last followed, or else the most hopeful."""
     if me.advice[me.followed] == action:
         return me.followed
@@ -106,19 +106,19 @@ def _backer(me: Hopeful, action: int) -> int:
 
 
 @Kernel
-def step(me: Hopeful, seat: Seat, heed: bool) -> int:
+def step(me: SeaPlusState, seat: Seat, learn: bool) -> int:
     planner, advice = me.planner, me.advice
-    if heed:
+    if learn:
         review(me, seat)
         charge(me, me.losses[me.followed])
     # A learner among the experts is judged on its own phases, so it must learn from those alone.
     # A lone expert is followed in the planner's phases too.
-    consult(me, seat, heed and (me.chosen < len(advice) or len(advice) == 1), True)
+    consult(me, seat, learn and (me.chosen < len(advice) or len(advice) == 1), True)
     if me.turns_left == 0:
         begin_phase(me, _choose(me, seat), int(2.4 + math.sqrt(me.seen) / 18))
     if planner.replies:
         if seat.turn:
-            observe(planner, seat, heed)
+            observe(planner, seat, learn)
         offered = 0
         for expert in range(len(advice)):
             offered |= 1 << advice[expert]
@@ -140,17 +140,17 @@ class SeaPlus(Learner):
 
     kind: Literal["sea_plus"] = "sea_plus"
 
-    def blueprint(self, role: Role) -> Blueprint:
-        advisors, planner = self.advisors(role), new_planner(role)
+    def blueprint(self, view: SeatView) -> Blueprint:
+        advisors, planner = self.advisors(view), new_planner(view)
         candidates = len(advisors) + (planner.replies > 0)
         return in_phases(
             step,
-            Hopeful,
-            role,
+            SeaPlusState,
+            view,
             advisors,
-            nanoseconds=10 + 2 * len(advisors) + len(role.actions) * planner.replies / 4,
+            nanoseconds=10 + 2 * len(advisors) + len(view.actions) * planner.replies / 4,
             planner=planner,
-            mutual=_mutual_shares(role),
+            mutual=_mutual_shares(view),
             hopes=np.zeros(candidates),
             **blank_books(candidates),
         )

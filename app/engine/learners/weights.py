@@ -61,9 +61,9 @@ def excess(me: Mixture, base: float) -> float:
 
 
 @inlined
-def draw(me: Mixture, seat: Seat, heed: bool) -> int:
+def draw(me: Mixture, seat: Seat, learn: bool) -> int:
     """Consult the experts and follow one by weight, or any if all weights are 0."""
-    consult(me, seat, heed)
+    consult(me, seat, learn)
     weights = me.weights
     me.mass = total(weights)
     if me.mass == 0:

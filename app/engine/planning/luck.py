@@ -26,7 +26,7 @@ class Identity(NamedTuple):
     """Keys the noise in both seats, and its rivals' draws."""
 
 
-class Keys(NamedTuple):
+class StreamKeys(NamedTuple):
     """The part that each entrant of a side has in the four streams of a match."""
 
     draws: Ints
@@ -40,9 +40,9 @@ def _hashed(purpose: str, names: Sequence[str]) -> Ints:
     return np.array([keys[name] for name in names], np.int64)
 
 
-def side_keys(seed: int, seat: str, identities: Sequence[Identity]) -> Keys:
+def side_keys(seed: int, seat: str, identities: Sequence[Identity]) -> StreamKeys:
     draws, luck = zip(*identities, strict=True)
-    return Keys(
+    return StreamKeys(
         _hashed(f"{seed} {seat} draws", draws),
         _hashed(f"{seed} {seat} noise", luck),
         _hashed(f"{seed} {seat} rivals' draws", luck),
@@ -51,7 +51,7 @@ def side_keys(seed: int, seat: str, identities: Sequence[Identity]) -> Keys:
 
 
 def seat_keys(
-    own: Keys, entrants: Ints, other: Keys, rivals: Ints, twin: Ints | int = 0
+    own: StreamKeys, entrants: Ints, other: StreamKeys, rivals: Ints, twin: Ints | int = 0
 ) -> tuple[Ints, Ints]:
     """By pairing, the keys of one seat's draws and of its noise.
 

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app import limits
-from app.engine.definitions.blueprint import Advisor
+from app.engine.definitions.blueprint import Expert
 from app.engine.games.view import COLUMN, ROW, SEATS
 from app.engine.kernels.randomness import BITS
 from app.engine.kernels.structs import Block, Ints, join, pack
 from app.engine.planning.kinds import Named
-from app.engine.planning.luck import Keys, length_bits, side_keys
+from app.engine.planning.luck import StreamKeys, length_bits, side_keys
 from app.engine.planning.setup import Setup
 from app.engine.planning.side import Entrant, Side
 from app.engine.results.layout import Bench, Layout
@@ -28,7 +28,7 @@ class Schedule:
         self.entrants = _entrants(setup)
         self.lengths = _lengths(setup, self.entrants)
         known_turns = None if setup.prob_end else int(self.lengths[0])
-        row, column = setup.game.roles(setup.noise, known_turns)
+        row, column = setup.game.views(setup.noise, known_turns)
         if column.reveals_costs and setup.opponents is None:
             raise InvalidError("a cost game needs opponents, which reveal the costs", "opponents")
 
@@ -42,15 +42,15 @@ class Schedule:
         for side in self.sides:
             if setup.failure_action is not None:
                 with at("failure_action"):
-                    side.role.action(setup.failure_action)
+                    side.view.action(setup.failure_action)
 
         self.layout = self._lay_out()
-        self.board = pack(setup.game.board(setup.noise))
+        self.match_state = pack(setup.game.match_state(setup.noise))
 
     @property
     def bytes(self) -> int:
         """Roughly what it holds in memory. A definition is many times the size of its tables."""
-        tables = sum(side.role.built.bytes for side in set(self.sides))
+        tables = sum(side.view.built.bytes for side in set(self.sides))
         # Only play needs `meets`, and it is refused past this size.
         return 20 * tables + 2 * min(math.prod(self._shape), limits.PAIRINGS.most)
 
@@ -63,7 +63,7 @@ class Schedule:
             for number in np.flatnonzero(side.has_programs[: len(self.entrants)]).tolist():
                 with at(*self.entrants[number].place, "definition"):
                     for _, source in side.blueprints[number].programs:
-                        try_out(source, side.role)
+                        try_out(source, side.view)
 
     def _lay_out(self) -> Layout:
         setup, (rows, columns) = self.setup, self.sides
@@ -83,7 +83,7 @@ class Schedule:
         oblivious = [
             number
             for number in opponents
-            if columns.role.reveals_costs and not self.entrants[number].named.definition.reacts
+            if columns.view.reveals_costs and not self.entrants[number].named.definition.reacts
         ]
         all_oblivious = bool(oblivious) and len(oblivious) == len(opponents)
         row_benches = self._benches(rows, setup.regret, all_oblivious)
@@ -97,8 +97,8 @@ class Schedule:
             symmetric=rows is columns,
             policy_regret=setup.regret,
             forgiving=setup.failure_action is not None,
-            actions=(list(rows.role.actions), list(columns.role.actions)),
-            payoffs=None if rows.role.payoffs is None else rows.role.payoffs.tolist(),
+            actions=(list(rows.view.actions), list(columns.view.actions)),
+            payoffs=None if rows.view.payoffs is None else rows.view.payoffs.tolist(),
             benches=(
                 row_benches,
                 {} if rows is columns else self._benches(columns, setup.regret and not opponents),
@@ -108,7 +108,7 @@ class Schedule:
 
     @staticmethod
     def _benches(side: Side, regret: bool, all_oblivious: bool = False) -> dict[int, Bench]:
-        def alone(learner: int, experts: tuple[Advisor, ...]) -> list[int | None]:
+        def alone(learner: int, experts: tuple[Expert, ...]) -> list[int | None]:
             # Against fixed costs, fixed advice costs alone what it did on the bench, but for
             # rounding. A lone expert plays all the same, since rounding would be all the regret.
             booked = all_oblivious and len(experts) > 1
@@ -158,7 +158,7 @@ class Schedule:
         return with_referee + self.sides[COLUMN].nanoseconds[columns]
 
     @cached_property
-    def keys(self) -> tuple[Keys, Keys]:
+    def keys(self) -> tuple[StreamKeys, StreamKeys]:
         seed, (rows, columns) = self.setup.seed, self.sides
         first = side_keys(seed, SEATS[ROW], rows.identities)
         if rows is columns:

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from app.engine.definitions.blueprint import Advisor, Blueprint
-from app.engine.games.view import Role
+from app.engine.definitions.blueprint import Blueprint, Expert
+from app.engine.games.view import SeatView
 from app.engine.kernels.structs import Block, Floats, Ints, join
 from app.engine.planning.kinds import Named
 from app.engine.planning.luck import NOBODY, Identity
@@ -27,10 +27,10 @@ class Side:
     """The entrants by their numbers, and after them the experts that play alone."""
 
     def __init__(
-        self, role: Role, entrants: Sequence[Entrant], seated: range, share_luck: bool = False
+        self, view: SeatView, entrants: Sequence[Entrant], seated: range, share_luck: bool = False
     ) -> None:
-        self.role = role
-        self.blueprints = {number: _build(entrants[number], role) for number in seated}
+        self.view = view
+        self.blueprints = {number: _build(entrants[number], view) for number in seated}
         names = (entrant.named.name for entrant in entrants)
         self.identities = [Identity(name, NOBODY if share_luck else name) for name in names]
         self._stand_ins: dict[tuple[str, str], int] = {}
@@ -39,15 +39,15 @@ class Side:
     def __len__(self) -> int:
         return len(self.identities)
 
-    def stand_in(self, learner: int, advisor: Advisor) -> int:
+    def stand_in(self, learner: int, expert: Expert) -> int:
         """The number under which an expert plays alone, for all its learners with the same luck."""
-        if advisor.blueprint not in self._fingerprints:
-            self._fingerprints[advisor.blueprint] = advisor.definition.fingerprint
+        if expert.blueprint not in self._fingerprints:
+            self._fingerprints[expert.blueprint] = expert.definition.fingerprint
         luck = self.identities[learner].luck
-        which = luck, self._fingerprints[advisor.blueprint]
+        which = luck, self._fingerprints[expert.blueprint]
         if which not in self._stand_ins:
             self._stand_ins[which] = len(self)
-            self.blueprints[len(self)] = advisor.blueprint
+            self.blueprints[len(self)] = expert.blueprint
             self.identities.append(Identity(luck, luck))
         return self._stand_ins[which]
 
@@ -89,10 +89,10 @@ class Side:
         return join(blocks), self._each(starts.__getitem__, np.int64)
 
 
-def _build(entrant: Entrant, role: Role) -> Blueprint:
+def _build(entrant: Entrant, view: SeatView) -> Blueprint:
     with at(*entrant.place, "definition"):
         try:
-            return entrant.named.definition.build(role)
+            return entrant.named.definition.build(view)
         except InvalidError as error:
             error.cause = f"{entrant.named.name!r} cannot play: {error.cause}"
             raise

@@ -12,7 +12,7 @@ from app.engine.games.cost_game import CostGame
 from app.engine.games.view import COLUMN, ROW
 from app.engine.kernels.structs import Ints
 from app.engine.planning.schedule import Schedule
-from app.engine.playing.ledger import CostEntry, LearnerEntry
+from app.engine.playing.ledger import CostAccount, LearnerAccount
 
 # A job costs about 10 ms on its own account. A long one delays whatever waits behind it.
 LEAST_SECONDS, MOST_SECONDS = 0.02, 0.2
@@ -68,7 +68,9 @@ class _Tiler:
         self.seconds = schedule.turn_nanoseconds(rows, columns)
         self.seconds *= self.played
         for side, numbers in ((ROW, rows), (COLUMN, columns)):
-            each_match = schedule.sides[side].words + (len(schedule.board) + MATCH_NANOSECONDS) / 2
+            each_match = (
+                schedule.sides[side].words + (len(schedule.match_state) + MATCH_NANOSECONDS) / 2
+            )
             fixed = each_match * len(lengths) + LEDGER_NANOSECONDS * self._ledger_words(side)
             np.add(self.seconds, fixed[numbers], out=self.seconds, where=schedule.meets)
         self.seconds *= 1e-9
@@ -79,9 +81,9 @@ class _Tiler:
     def _ledger_words(self, side: int) -> Ints:
         game = self.schedule.setup.game
         costs = (
-            CostEntry.size(game.dimension()) if isinstance(game, CostGame) and side == ROW else 0
+            CostAccount.size(game.dimension()) if isinstance(game, CostGame) and side == ROW else 0
         )
-        return LearnerEntry.size(self.schedule.sides[side].expert_counts) + costs
+        return LearnerAccount.size(self.schedule.sides[side].expert_counts) + costs
 
     def history_bytes(self) -> float:
         schedule, count = self.schedule, len(self.schedule.entrants)
@@ -90,7 +92,7 @@ class _Tiler:
         for seat, side in enumerate(schedule.sides):
             axis = 1 - seat
             size += 8.0 * (schedule.layout.meets.sum(axis) @ self._ledger_words(seat)[:count])
-            choices = max(len(side.role.actions), 1) * np.maximum(side.expert_counts[:count], 1)
+            choices = max(len(side.view.actions), 1) * np.maximum(side.expert_counts[:count], 1)
             size += float(played.sum(axis) @ np.ceil(np.log2(choices))) / 8
         return size
 

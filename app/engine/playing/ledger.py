@@ -14,14 +14,14 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from app.engine.games.referee import best_in_hindsight, price, problem_of
+from app.engine.games.referee import best_in_hindsight, price, referee_of
 from app.engine.kernels.compiler import inlined
-from app.engine.kernels.lowering import view
-from app.engine.kernels.state import Board, Seat, State
+from app.engine.kernels.lowering import struct_at
+from app.engine.kernels.state import MatchState, Seat, State
 from app.engine.kernels.structs import Floats, Ints
-from app.engine.learners.leader import Race, absorb, mass_of, widest_gap
+from app.engine.learners.leader import LeaderState, absorb, mass_of, widest_gap
 from app.engine.learners.panel import Panel, keep_books, least
-from app.engine.results.bounds import Course
+from app.engine.results.bounds import BoundInputs
 from app.engine.results.scores import COSTS, runs
 
 
@@ -54,7 +54,7 @@ class Groups:
     """A row for each group."""
 
 
-_HEAD, _GAP = 2 + len(fields(Course)), len(fields(Gap))
+_HEAD, _GAP = 2 + len(fields(BoundInputs)), len(fields(Gap))
 # A tile has as many groups as fit in so many words, within these limits.
 _GROUP_WORDS, _FEWEST_GROUPS, _MOST_GROUPS = 2**14, 2, 32
 
@@ -68,7 +68,7 @@ _group_words_in_kernel = inlined(_group_words)
 
 
 @dataclass(frozen=True)
-class LearnerEntry:
+class LearnerAccount:
     best_loss: float
     turns_followed: Floats
     loss_followed: Floats
@@ -81,24 +81,24 @@ class LearnerEntry:
         return (1 + 3 * experts + _GAP * (1 + experts)) * (experts > 0)
 
     @staticmethod
-    def read(entries: Floats) -> "LearnerEntry":
+    def read(accounts: Floats) -> "LearnerAccount":
         """From one tile's entry, or a row for each tile."""
-        tiles = np.atleast_2d(entries)
+        tiles = np.atleast_2d(accounts)
         experts = (tiles.shape[1] - 1 - _GAP) // (3 + _GAP)
         sums, gaps = np.split(tiles, [1 + 3 * experts], axis=1)
         total = sums.sum(axis=0)
         to_best, *to_advice = (Gap(*gap) for gap in gaps.T.reshape(-1, _GAP, len(tiles)))
         followed, loss_followed, advice_loss = total[1:].reshape(-1, 3).T
-        return LearnerEntry(
+        return LearnerAccount(
             float(total[0]), followed, loss_followed, advice_loss, to_best, to_advice
         )
 
 
 @dataclass(frozen=True)
-class CostEntry:
+class CostAccount:
     changes: float
     best_cost: float
-    course: Course
+    inputs: BoundInputs
     cost_sums: Floats
     to_best: Gap
     groups: Groups
@@ -108,38 +108,38 @@ class CostEntry:
         return _HEAD + dimension + _GAP + _group_words(dimension)
 
     @staticmethod
-    def read(entries: Floats) -> "CostEntry":
+    def read(accounts: Floats) -> "CostAccount":
         """From one tile's entry, or a row for each tile."""
-        tiles = np.atleast_2d(entries)
+        tiles = np.atleast_2d(accounts)
         words = tiles.shape[1]
-        dimension = bisect_left(range(words), words, key=CostEntry.size)
+        dimension = bisect_left(range(words), words, key=CostAccount.size)
         sums, gap, room = np.split(tiles, [_HEAD + dimension, _HEAD + dimension + _GAP], axis=1)
         total, width = sums.sum(axis=0), 2 + dimension
-        changes, best_cost, *course = total[:_HEAD].tolist()
+        changes, best_cost, *inputs = total[:_HEAD].tolist()
         groups = room[:, : room.shape[1] // width * width].reshape(len(tiles), -1, width)
         groups = groups[groups[:, :, 0] > 0]
-        return CostEntry(
+        return CostAccount(
             changes,
             best_cost,
-            Course(*course),
+            BoundInputs(*inputs),
             total[_HEAD:],
             Gap(*gap.T),
             Groups(groups[:, 0], groups[:, 1], groups[:, 2:]),
         )
 
 
-def widened(ledger: Floats, entry_starts: Ints) -> tuple[Floats, Ints]:
+def widened(ledger: Floats, account_starts: Ints) -> tuple[Floats, Ints]:
     """A ledger whose entries end before their gaps, with NaN for all that they lack."""
     if not len(ledger):
-        return ledger, entry_starts
-    before = np.diff(entry_starts).reshape(-1, 3)
-    sizes = LearnerEntry.size(before // 3)
+        return ledger, account_starts
+    before = np.diff(account_starts).reshape(-1, 3)
+    sizes = LearnerAccount.size(before // 3)
     cost_words = int(before[0, COSTS])
-    sizes[:, COSTS] = CostEntry.size(cost_words - _HEAD) if cost_words else 0
+    sizes[:, COSTS] = CostAccount.size(cost_words - _HEAD) if cost_words else 0
     starts = np.cumsum(np.append(0, sizes))
-    entry, place = runs(before.ravel())
+    account, place = runs(before.ravel())
     wide = np.full(starts[-1], np.nan)
-    wide[starts[entry] + place] = ledger
+    wide[starts[account] + place] = ledger
     return wide, starts
 
 
@@ -155,21 +155,21 @@ def _enter_gap(gap: Floats, copies: int, amount: float, turns: float) -> None:
 
 
 @inlined
-def _enter_learner(entry: Floats, copies: int, panel: Panel, seat: Seat) -> None:
+def _enter_learner(account: Floats, copies: int, panel: Panel, seat: Seat) -> None:
     # No step follows the last turn, so nothing has entered it yet.
     keep_books(panel, seat)
     experts, best = len(panel.totals), panel.totals[least(panel.totals)]
-    entry[0] += copies * best
+    account[0] += copies * best
     # Summed as the advice was, so that the gap to an expert who was always followed is exactly 0.
     loss = 0.0
     for expert in range(experts):
-        entry[1 + 3 * expert] += copies * panel.turns_followed[expert]
-        entry[2 + 3 * expert] += copies * panel.loss_followed[expert]
-        entry[3 + 3 * expert] += copies * panel.totals[expert]
+        account[1 + 3 * expert] += copies * panel.turns_followed[expert]
+        account[2 + 3 * expert] += copies * panel.loss_followed[expert]
+        account[3 + 3 * expert] += copies * panel.totals[expert]
         loss += panel.loss_followed[expert]
-    gaps, turns = entry[1 + 3 * experts :], float(seat.turn)
+    gaps, turns = account[1 + 3 * experts :], float(seat.turn)
     _enter_gap(gaps, copies, loss - best, turns)
-    if len(seat.problem):
+    if len(seat.referee):
         for expert in range(experts):
             _enter_gap(gaps[_GAP * (1 + expert) :], copies, loss - panel.totals[expert], turns)
 
@@ -187,50 +187,52 @@ def _enter_group(
 
 
 @inlined
-def _enter_costs(entry: Floats, copies: int, board: Board, player: Ints, has_experts: bool) -> None:
-    seat = board.row
-    problem, turns = problem_of(seat), float(seat.turn)
-    sums, changes = problem.sums, float(problem.changes)
-    last_cost = price(problem, seat.mine, sums)
-    best_cost = price(problem, best_in_hindsight(problem), sums)
+def _enter_costs(
+    account: Floats, copies: int, match_state: MatchState, player: Ints, has_experts: bool
+) -> None:
+    seat = match_state.row
+    referee, turns = referee_of(seat), float(seat.turn)
+    sums, changes = referee.sums, float(referee.changes)
+    last_cost = price(referee, seat.mine, sums)
+    best_cost = price(referee, best_in_hindsight(referee), sums)
     overtaken = last_cost > best_cost
 
     span = excess = mass = calls = allowance = 0.0
     if has_experts:
-        panel = view(player, 0, Panel)
+        panel = struct_at(player, 0, Panel)
         low, high = panel.low, panel.high
         for loss in panel.losses:
             low, high = min(low, loss), max(high, loss)
-        span, excess = high - low, max(board.paid + board.carry - low * turns, 0.0)
+        span, excess = high - low, max(match_state.paid + match_state.carry - low * turns, 0.0)
         overtaken = panel.totals[panel.followed] > panel.totals[least(panel.totals)]
-    if view(player, 0, State).step == problem.leader:
-        race = view(player, 0, Race)
-        absorb(race, seat)
-        mass, calls, allowance = mass_of(race), float(race.calls), race.allowance
-        if race.asks_oracle:
-            span = widest_gap(race)
+    if struct_at(player, 0, State).step == referee.leader:
+        leader = struct_at(player, 0, LeaderState)
+        absorb(leader, seat)
+        mass, calls, allowance = mass_of(leader), float(leader.calls), leader.allowance
+        if leader.asks_oracle:
+            span = widest_gap(leader)
         else:
-            changes = float(race.changes)
+            changes = float(leader.changes)
 
     # A decision that never changed is priced as the best is, so the best has a gap of exactly 0.
-    paid = board.paid + board.carry if problem.changes else last_cost
-    gap = entry[_HEAD + len(sums) :]
+    paid = match_state.paid + match_state.carry if referee.changes else last_cost
+    gap = account[_HEAD + len(sums) :]
     _enter_gap(gap, copies, paid - best_cost, turns)
     if not has_experts:
-        earlier_matches = int(entry[2])
+        earlier_matches = int(account[2])
         _enter_group(gap[_GAP:], earlier_matches, copies, turns, paid, sums)
 
     head = (
         changes,
         best_cost,
-        # The fields of `Course`, in order.
+        # The fields of `BoundInputs`, in order.
         1.0,
         turns,
         calls,
         allowance,
         mass,
         excess,
-        float(problem.strays),
+        float(referee.strays),
         span,
         span * math.sqrt(turns),
         span * span * turns,
@@ -239,25 +241,28 @@ def _enter_costs(entry: Floats, copies: int, board: Board, player: Ints, has_exp
         span * excess,
     )
     for index in range(_HEAD):
-        entry[index] += copies * head[index]
+        account[index] += copies * head[index]
     for index in range(len(sums)):
-        entry[_HEAD + index] += copies * sums[index]
+        account[_HEAD + index] += copies * sums[index]
 
 
 @inlined
 def close_books(
     ledger: Floats,
-    entries: tuple[int, int, int],
+    accounts: tuple[int, int, int],
     copies: int,
-    board: Board,
+    match_state: MatchState,
     row: Ints,
     column: Ints,
 ) -> None:
     for side in range(2):
-        if entries[side] >= 0:
-            panel = view(column if side else row, 0, Panel)
+        if accounts[side] >= 0:
+            panel = struct_at(column if side else row, 0, Panel)
             _enter_learner(
-                ledger[entries[side] :], copies, panel, board.column if side else board.row
+                ledger[accounts[side] :],
+                copies,
+                panel,
+                match_state.column if side else match_state.row,
             )
-    if entries[2] >= 0:
-        _enter_costs(ledger[entries[2] :], copies, board, row, entries[0] >= 0)
+    if accounts[2] >= 0:
+        _enter_costs(ledger[accounts[2] :], copies, match_state, row, accounts[0] >= 0)

@@ -13,15 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.engine import sandbox
-from app.engine.kernels.state import Board
-from app.engine.kernels.structs import layout, locate
+from app.engine.kernels.state import MatchState
+from app.engine.kernels.structs import fields_of, locate
 from app.engine.planning.luck import program_seed
-from app.engine.playing.tile_state import Lineup
+from app.engine.playing.tile_state import TileState
 from app.engine.results.scores import MatchFault
 from app.engine.strategies.python import Mailbox, game_view
 
 
-class Stint(NamedTuple):
+class SeatedProgram(NamedTuple):
     """One program in one match."""
 
     match: int
@@ -32,69 +32,80 @@ class Stint(NamedTuple):
     """Of that block, in its match's memory."""
 
 
-def _stints(lineup: Lineup) -> dict[tuple[int, int, str], list[Stint]]:
+def _seated_programs(tile_state: TileState) -> dict[tuple[int, int, str], list[SeatedProgram]]:
     """By seat, entrant and source. Two entrants never share an interpreter."""
-    schedule, pairings, stints = lineup.schedule, lineup.pairings, defaultdict(list)
-    for match in np.flatnonzero(lineup.sandboxed).tolist():
-        start, pairing = len(schedule.board), lineup.matches.pairings[match]
+    schedule, pairings, seated_programs = (
+        tile_state.schedule,
+        tile_state.pairings,
+        defaultdict(list),
+    )
+    for match in np.flatnonzero(tile_state.sandboxed).tolist():
+        start, pairing = len(schedule.match_state), tile_state.matches.pairings[match]
         for side, number in enumerate(
             (int(pairings.rows[pairing]), int(pairings.columns[pairing]))
         ):
             blueprint = schedule.sides[side].blueprints[number]
             for offset, source in blueprint.programs:
                 owner = schedule.layout.seats_of(side), number, source
-                stints[owner].append(Stint(match, side, offset, start))
+                seated_programs[owner].append(SeatedProgram(match, side, offset, start))
             start += len(blueprint.block)
-    return stints
+    return seated_programs
 
 
 class Lockstep:
-    def __init__(self, lineup: Lineup) -> None:
-        self.lineup, schedule = lineup, lineup.schedule
+    def __init__(self, tile_state: TileState) -> None:
+        self.tile_state, schedule = tile_state, tile_state.schedule
         self._programs: list[tuple[sandbox.Program, slice]] = []
-        grouped = _stints(lineup)
-        self._stints = [stint for stints in grouped.values() for stint in stints]
+        grouped = _seated_programs(tile_state)
+        self._seated_programs = [
+            seated for seated_programs in grouped.values() for seated in seated_programs
+        ]
         if not grouped:
             return
-        self._matches, sides, offsets, block_starts = np.array(self._stints).T
-        draws = np.array(lineup.pairings.draws)[sides, lineup.matches.pairings[self._matches]]
-        repetitions = lineup.matches.repetitions[self._matches]
+        self._matches, sides, offsets, block_starts = np.array(self._seated_programs).T
+        draws = np.array(tile_state.pairings.draws)[
+            sides, tile_state.matches.pairings[self._matches]
+        ]
+        repetitions = tile_state.matches.repetitions[self._matches]
         seeds = list(map(program_seed, draws.tolist(), repetitions.tolist(), offsets.tolist()))
         start = 0
-        for (side, _, source), stints in grouped.items():
-            own, game = slice(start, start + len(stints)), game_view(schedule.sides[side].role)
+        for (side, _, source), seated_programs in grouped.items():
+            own, game = (
+                slice(start, start + len(seated_programs)),
+                game_view(schedule.sides[side].view),
+            )
             self._programs.append((sandbox.Program(source, game, seeds[own]), own))
             start = own.stop
 
-        memory_starts = lineup.memory_starts[self._matches]
+        memory_starts = tile_state.memory_starts[self._matches]
         last_outcome = [
-            [locate(schedule.board, Board, seat, who) for seat in ("row", "column")]
+            [locate(schedule.match_state, MatchState, seat, who) for seat in ("row", "column")]
             for who in ("mine", "theirs")
         ]
         self._outcomes = memory_starts + np.array(last_outcome)[:, sides]
-        self._mailboxes = memory_starts + block_starts + offsets + layout(Mailbox)["move"].word
+        self._mailboxes = memory_starts + block_starts + offsets + fields_of(Mailbox)["move"].word
         stated = schedule.setup.failure_action
-        fallbacks = [side.role.action(stated) if stated else 0 for side in schedule.sides]
+        fallbacks = [side.view.action(stated) if stated else 0 for side in schedule.sides]
         self._fallbacks = np.array(fallbacks)[sides]
 
     def move(self, active: NDArray[np.bool_]) -> None:
         """Fetch the next move of every program in the active matches."""
-        memory = self.lineup.memory
+        memory = self.tile_state.memory
         mine, theirs = np.where(active[self._matches], memory[self._outcomes], sandbox.IDLE)
         moves = np.concatenate([each.moves(mine[own], theirs[own]) for each, own in self._programs])
         memory[self._mailboxes] = np.where(moves < 0, self._fallbacks, moves)
 
     def _every_fault(self) -> Iterator[MatchFault]:
-        lineup, pairings = self.lineup, self.lineup.pairings
+        tile_state, pairings = self.tile_state, self.tile_state.pairings
         for program, own in self._programs:
             for index, failure in program.failures.items():
-                match, side, *_ = self._stints[own.start + index]
+                match, side, *_ = self._seated_programs[own.start + index]
                 yield MatchFault(
                     **asdict(failure),
-                    row=pairings.rows[lineup.matches.pairings[match]],
-                    column=pairings.columns[lineup.matches.pairings[match]],
+                    row=pairings.rows[tile_state.matches.pairings[match]],
+                    column=pairings.columns[tile_state.matches.pairings[match]],
                     side=side,
-                    repetition=lineup.matches.repetitions[match],
+                    repetition=tile_state.matches.repetitions[match],
                 )
 
     def faults(self) -> list[MatchFault]:
@@ -109,8 +120,8 @@ class Lockstep:
         return "".join(
             program.printed(index)
             for program, own in self._programs
-            for index, stint in enumerate(self._stints[own])
-            if (stint.match, stint.side) == (match, side)
+            for index, seated in enumerate(self._seated_programs[own])
+            if (seated.match, seated.side) == (match, side)
         )
 
     def close(self) -> None:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from app.engine.games.referee import PATHS, problem_of, settle
+from app.engine.games.referee import PATHS, referee_of, settle
 from app.engine.kernels.compiler import Kernel, inlined
-from app.engine.kernels.lowering import call, view
+from app.engine.kernels.lowering import call, struct_at
 from app.engine.kernels.randomness import bits_at, scaled
-from app.engine.kernels.state import Board, Seat, State
+from app.engine.kernels.state import MatchState, Seat, State
 from app.engine.kernels.structs import (
     Floats,
     Ints,
@@ -15,28 +15,28 @@ from app.engine.kernels.structs import (
     SharedShorts,
     Shorts,
     Struct,
-    layout,
+    fields_of,
 )
 from app.engine.playing.ledger import close_books
 
 
 class Pairing(Struct):
-    """Where each side's blueprint lies in the pool, its entry in the ledger or -1, and its keys.
+    """Where each side's blueprint lies in the pool, its account or -1, and its keys.
 
     A match's key is in the stream of its pairing's key, at its repetition.
     """
 
     row_start: int
     row_stop: int
-    row_entry: int
+    row_account: int
     row_draws: int
     row_noise: int
     column_start: int
     column_stop: int
-    column_entry: int
+    column_account: int
     column_draws: int
     column_noise: int
-    cost_entry: int
+    cost_account: int
     watched: bool
     """Whether either strategy reads its seat, which must then be kept up to date."""
     copies: int
@@ -67,13 +67,13 @@ class Tape(Struct):
     path_words: int = 0
 
 
-class Run(Struct):
-    board: SharedInts
+class Work(Struct):
+    match_state: SharedInts
     pool: SharedInts
     pairings: SharedInts
     matches: SharedInts
     memory: SharedInts
-    """A match in play has a copy of the board here, followed by one of each blueprint."""
+    """A match in play has a copy of the match state here, followed by one of each blueprint."""
     totals: SharedFloats
     ledger: SharedFloats
     tape: Tape
@@ -82,7 +82,7 @@ class Run(Struct):
     stride: int
 
 
-PAIRING_WORDS, MATCH_WORDS = len(layout(Pairing)), len(layout(Match))
+PAIRING_WORDS, MATCH_WORDS = len(fields_of(Pairing)), len(fields_of(Match))
 
 
 @inlined
@@ -92,22 +92,22 @@ def _copy(source: Ints, target: Ints) -> None:
 
 
 @inlined
-def _pay(board: Board, tape: Tape, at: np.uint64, decision: int) -> None:
+def _pay(match_state: MatchState, tape: Tape, at: np.uint64, decision: int) -> None:
     """Referee a turn of a cost game."""
-    seat = board.row
-    changed, problem = settle(seat, decision), problem_of(seat)
-    if problem.form == PATHS:
+    seat = match_state.row
+    changed, referee = settle(seat, decision), referee_of(seat)
+    if referee.form == PATHS:
         # A window opens with a path, so that it can be read without the one before.
         decision = int(changed or at == 0)
         if decision:
-            _copy(problem.path[: 1 + problem.path[0]], tape.paths[tape.path_words :])
-            tape.path_words += 1 + problem.path[0]
+            _copy(referee.path[: 1 + referee.path[0]], tape.paths[tape.path_words :])
+            tape.path_words += 1 + referee.path[0]
     tape.row_actions[at], tape.costs[at] = decision, seat.loss
     # Knuth's two-sum: the total is right to its last digit after any number of turns.
-    paid = board.paid + seat.loss
-    added = paid - board.paid
-    board.carry += (board.paid - (paid - added)) + (seat.loss - added)
-    board.paid = paid
+    paid = match_state.paid + seat.loss
+    added = paid - match_state.paid
+    match_state.carry += (match_state.paid - (paid - added)) + (seat.loss - added)
+    match_state.paid = paid
 
 
 @inlined
@@ -137,15 +137,15 @@ def _show(seat: Seat, mine: int, theirs: int) -> None:
 def _play(
     match: Match,
     pairing: Pairing,
-    board: Board,
+    match_state: MatchState,
     row: State,
     column: State,
     tape: Tape,
     stop: int,
     watched: bool,
 ) -> None:
-    row_seat, column_seat, counts = board.row, board.column, board.counts
-    rows, columns, has_costs = row_seat.actions, column_seat.actions, len(row_seat.problem) > 0
+    row_seat, column_seat, counts = match_state.row, match_state.column, match_state.counts
+    rows, columns, has_costs = row_seat.actions, column_seat.actions, len(row_seat.referee) > 0
     first, shift = row_seat.turn, match.tape_start - tape.start
     row_actions, column_actions = tape.row_actions, tape.column_actions
     if not has_costs:
@@ -160,7 +160,7 @@ def _play(
         row_choice = call(row, row_seat, turn > 0, mine, theirs)
         column_choice = call(column, column_seat, turn > 0, theirs, mine)
         if watched and has_costs:
-            _pay(board, tape, at, row_choice)
+            _pay(match_state, tape, at, row_choice)
             mine, theirs = row_choice, 0
         else:
             row_actions[at] = mine = _shifted(row_choice, row_actions[at], rows)
@@ -178,54 +178,54 @@ def _play(
 
 
 @inlined
-def _write_totals(totals: Floats, board: Board) -> None:
+def _write_totals(totals: Floats, match_state: MatchState) -> None:
     """From the count of each outcome, so that no rounding builds up over the turns.
 
     Each seat adds up by its own action first, so the same play has the same total in either seat.
     """
-    rows, counts, subtotals = board.row.actions, board.counts, board.subtotals
+    rows, counts, subtotals = match_state.row.actions, match_state.counts, match_state.subtotals
     columns = len(subtotals)
-    totals[0], totals[1] = board.paid + board.carry, 0.0
+    totals[0], totals[1] = match_state.paid + match_state.carry, 0.0
     for row in range(rows if columns else 0):
         subtotal = 0.0
         for column in range(columns):
             outcome = np.uint64(row * columns + column)
             if counts[outcome]:
-                subtotal += counts[outcome] * board.row.losses[column * rows + row]
-                subtotals[column] += counts[outcome] * board.column.losses[outcome]
+                subtotal += counts[outcome] * match_state.row.losses[column * rows + row]
+                subtotals[column] += counts[outcome] * match_state.column.losses[outcome]
         totals[0] += subtotal
     for column in range(columns):
         totals[1] += subtotals[column]
 
 
 @Kernel
-def advance(run: Run) -> int:
+def advance(run: Work) -> int:
     for number in run.chosen:
-        match = view(run.matches, number * MATCH_WORDS, Match)
-        pairing = view(run.pairings, match.pairing * PAIRING_WORDS, Pairing)
+        match = struct_at(run.matches, number * MATCH_WORDS, Match)
+        pairing = struct_at(run.pairings, match.pairing * PAIRING_WORDS, Pairing)
         memory = run.memory[match.memory_start :]
-        row = memory[len(run.board) :]
+        row = memory[len(run.match_state) :]
         column = row[pairing.row_stop - pairing.row_start :]
-        board = view(memory, 0, Board)
+        match_state = struct_at(memory, 0, MatchState)
         if not match.begun:
-            _copy(run.board, memory)
+            _copy(run.match_state, memory)
             _copy(run.pool[pairing.row_start : pairing.row_stop], row)
             _copy(run.pool[pairing.column_start : pairing.column_stop], column)
-            board.row.counter = bits_at(pairing.row_draws, match.repetition)
-            board.column.counter = bits_at(pairing.column_draws, match.repetition)
+            match_state.row.counter = bits_at(pairing.row_draws, match.repetition)
+            match_state.column.counter = bits_at(pairing.column_draws, match.repetition)
             match.begun = True
 
-        turn = board.row.turn
+        turn = match_state.row.turn
         stop = min(match.turns, run.tape.stop - match.tape_start, turn + run.stride)
-        states = view(row, 0, State), view(column, 0, State)
+        states = struct_at(row, 0, State), struct_at(column, 0, State)
         # With the flag a constant, the compiler leaves automata a loop without the bookkeeping.
         if pairing.watched:
-            _play(match, pairing, board, states[0], states[1], run.tape, stop, True)
+            _play(match, pairing, match_state, states[0], states[1], run.tape, stop, True)
         else:
-            _play(match, pairing, board, states[0], states[1], run.tape, stop, False)
+            _play(match, pairing, match_state, states[0], states[1], run.tape, stop, False)
 
         if turn < stop == match.turns:
-            _write_totals(run.totals[2 * number :], board)
-            entries = (pairing.row_entry, pairing.column_entry, pairing.cost_entry)
-            close_books(run.ledger, entries, pairing.copies, board, row, column)
+            _write_totals(run.totals[2 * number :], match_state)
+            accounts = (pairing.row_account, pairing.column_account, pairing.cost_account)
+            close_books(run.ledger, accounts, pairing.copies, match_state, row, column)
     return 0

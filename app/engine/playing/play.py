@@ -10,8 +10,8 @@ from app.engine.kernels.structs import Block, Ints, locate, pack
 from app.engine.planning.schedule import Schedule
 from app.engine.planning.tiling import Tile
 from app.engine.playing.lockstep import Lockstep
-from app.engine.playing.loop import Run, Tape, advance
-from app.engine.playing.tile_state import Lineup
+from app.engine.playing.loop import Tape, Work, advance
+from app.engine.playing.tile_state import TileState
 from app.engine.results.scores import Chunk, Scores
 
 # A window stays within the processor's cache, and ends soon enough for a cancellation to be quick.
@@ -26,11 +26,11 @@ class Play:
         self, schedule: Schedule, tile: Tile, pulse: Callable[[float], None] = lambda share: None
     ) -> None:
         self.schedule, self.pulse = schedule, pulse
-        self.lineup = Lineup(schedule, tile)
-        self.lockstep = Lockstep(self.lineup)
-        self.position, self.length = 0, int(self.lineup.matches.stops[-1])
+        self.tile_state = TileState(schedule, tile)
+        self.lockstep = Lockstep(self.tile_state)
+        self.position, self.length = 0, int(self.tile_state.matches.stops[-1])
 
-        pairings, game = self.lineup.pairings, schedule.setup.game
+        pairings, game = self.tile_state.pairings, schedule.setup.game
         compiled = schedule.turn_nanoseconds(pairings.rows, pairings.columns)[~pairings.sandboxed]
         by_time = WINDOW_NANOSECONDS / compiled.max(initial=1)
         by_size = WINDOW_BYTES / game.bytes_per_turn() if isinstance(game, CostGame) else np.inf
@@ -44,18 +44,18 @@ class Play:
             self.pulse(self.position / self.length)
 
     def scores(self) -> Scores:
-        return self.lineup.scores(self.lockstep.faults())
+        return self.tile_state.scores(self.lockstep.faults())
 
     def close(self) -> None:
         self.lockstep.close()
 
     def _play_window(self, tape: Tape) -> Chunk:
-        lineup = self.lineup
-        here = lineup.matches.within(tape.start, tape.stop)
+        tile_state = self.tile_state
+        here = tile_state.matches.within(tape.start, tape.stop)
         present = np.arange(here.start, here.stop)
         compiled, sandboxed = (
-            present[~lineup.sandboxed[present]],
-            present[lineup.sandboxed[present]],
+            present[~tile_state.sandboxed[present]],
+            present[tile_state.sandboxed[present]],
         )
         run = self._run(tape, compiled, stride=tape.stop - tape.start)
         advance(run)
@@ -64,13 +64,13 @@ class Play:
         self.position = tape.stop
 
         tracks = {name: getattr(tape, name) for name in TRACKS}
-        tracks["paths"] = tape.paths[: run[locate(run, Run, "tape", "path_words")]]
+        tracks["paths"] = tape.paths[: run[locate(run, Work, "tape", "path_words")]]
         return Chunk(
             tape.start, tape.stop, {name: kept for name, kept in tracks.items() if len(kept)}
         )
 
     def _play_in_lockstep(self, tape: Tape, matches: Ints) -> None:
-        starts, stops = self.lineup.matches.starts, self.lineup.matches.stops
+        starts, stops = self.tile_state.matches.starts, self.tile_state.matches.stops
         turns = np.minimum(stops, tape.stop) - np.maximum(starts, tape.start)
         rounds = int(turns[matches].max())
         advance(self._run(tape, matches, stride=0))
@@ -82,7 +82,7 @@ class Play:
 
     def _blank_tape(self, stop: int) -> Tape:
         turns, game = stop - self.position, self.schedule.setup.game
-        has_costs, has_learners = isinstance(game, CostGame), self.lineup.pairings.has_learners
+        has_costs, has_learners = isinstance(game, CostGame), self.tile_state.pairings.has_learners
         nodes = len(game.nodes) if isinstance(game, ShortestPath) else 0
         return Tape(
             start=self.position,
@@ -96,15 +96,15 @@ class Play:
         )
 
     def _run(self, tape: Tape, chosen: Ints, stride: int) -> Block:
-        lineup = self.lineup
-        run = Run(
-            board=self.schedule.board,
-            pool=lineup.pairings.pool,
-            pairings=lineup.pairings.blocks,
-            matches=lineup.blocks,
-            memory=lineup.memory,
-            totals=lineup.totals,
-            ledger=lineup.pairings.ledger,
+        tile_state = self.tile_state
+        run = Work(
+            match_state=self.schedule.match_state,
+            pool=tile_state.pairings.pool,
+            pairings=tile_state.pairings.blocks,
+            matches=tile_state.blocks,
+            memory=tile_state.memory,
+            totals=tile_state.totals,
+            ledger=tile_state.pairings.ledger,
             tape=tape,
             chosen=chosen,
             stride=stride,

@@ -8,7 +8,7 @@ from app.engine.kernels.structs import Ints, pack_many
 from app.engine.planning.luck import seat_keys
 from app.engine.planning.schedule import Schedule
 from app.engine.planning.tiling import Tile, area
-from app.engine.playing.ledger import CostEntry, LearnerEntry
+from app.engine.playing.ledger import CostAccount, LearnerAccount
 from app.engine.playing.loop import Match, Pairing
 from app.engine.results.scores import COSTS, MatchFault, Recordings, Scores
 
@@ -26,18 +26,20 @@ class Pairings:
             columns + tile.columns.start,
         )
         self.once = schedule.repeats_itself(rows, columns)
-        self.words = len(schedule.board) + row_side.words[rows] + column_side.words[columns]
+        self.words = len(schedule.match_state) + row_side.words[rows] + column_side.words[columns]
         self.sandboxed = row_side.has_programs[rows] | column_side.has_programs[columns]
         self.of_entrants = max(tile.rows.stop, tile.columns.stop) <= len(schedule.entrants)
         """False for experts that play alone, of which only the totals are kept."""
 
         sizes = np.zeros((len(rows), 3), np.int64)
         if self.of_entrants:
-            sizes[:, ROW] = LearnerEntry.size(row_side.expert_counts[rows])
-            sizes[:, COLUMN] = LearnerEntry.size(column_side.expert_counts[columns])
-            sizes[:, COSTS] = CostEntry.size(game.dimension()) if isinstance(game, CostGame) else 0
-        self.entry_starts = _starts(np.append(sizes, 0))
-        self.ledger = np.zeros(self.entry_starts[-1])
+            sizes[:, ROW] = LearnerAccount.size(row_side.expert_counts[rows])
+            sizes[:, COLUMN] = LearnerAccount.size(column_side.expert_counts[columns])
+            sizes[:, COSTS] = (
+                CostAccount.size(game.dimension()) if isinstance(game, CostGame) else 0
+            )
+        self.account_starts = _starts(np.append(sizes, 0))
+        self.ledger = np.zeros(self.account_starts[-1])
         self.has_learners = bool(sizes[:, :COSTS].any())
 
         row_keys, column_keys = schedule.keys
@@ -49,27 +51,27 @@ class Pairings:
 
         # Matches in play have addresses from this very pool, whatever the schedule holds later.
         self.pool, row_starts, column_starts = schedule.pool
-        entry = np.where(sizes > 0, self.entry_starts[:-1].reshape(-1, 3), -1)
+        account = np.where(sizes > 0, self.account_starts[:-1].reshape(-1, 3), -1)
         self.blocks = pack_many(
             Pairing,
             len(rows),
             row_start=row_starts[rows],
             row_stop=(row_starts + row_side.words)[rows],
-            row_entry=entry[:, ROW],
+            row_account=account[:, ROW],
             row_draws=row_draws,
             row_noise=row_noise,
             column_start=column_starts[columns],
             column_stop=(column_starts + column_side.words)[columns],
-            column_entry=entry[:, COLUMN],
+            column_account=account[:, COLUMN],
             column_draws=column_draws,
             column_noise=column_noise,
-            cost_entry=entry[:, COSTS],
+            cost_account=account[:, COSTS],
             watched=row_side.watches[rows] | column_side.watches[columns],
             copies=np.where(self.once, len(tile.repetitions), 1),
         )
 
 
-class Lineup:
+class TileState:
     """Its arrays are by match, in the order of `matches`."""
 
     def __init__(self, schedule: Schedule, tile: Tile) -> None:
@@ -109,6 +111,6 @@ class Lineup:
             totals=losses if self.schedule.layout.is_cost_game else 0.0 - losses,
             once=pairings.once,
             ledger=pairings.ledger,
-            entry_starts=pairings.entry_starts[: None if len(pairings.ledger) else 0],
+            account_starts=pairings.account_starts[: None if len(pairings.ledger) else 0],
             faults=faults,
         )

@@ -24,10 +24,10 @@ def trace(
         for turn in turns.tolist():
             for _ in play.chunks(turn + 1):
                 pass
-            start = play.lineup.memory_starts[0] + len(schedule.board)
+            start = play.tile_state.memory_starts[0] + len(schedule.match_state)
             for seen, blueprint in zip(frames, blueprints, strict=True):
                 if isinstance(blueprint.state, Panel):
-                    seen.append(blueprint.state.as_in(play.lineup.memory[start:]).trace())
+                    seen.append(blueprint.state.as_in(play.tile_state.memory[start:]).trace())
                 start += len(blueprint.block)
     return [
         {name: np.array([frame[name] for frame in seen]) for name in seen[0]} if seen else None

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Course:
+class BoundInputs:
     """Sums over matches, so a bound that is linear in them is a sum over matches too.
 
     A match's span is the most by which two of the player's choices can have differed on a turn.

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from app.engine.kernels.structs import Floats, Ints
 
-# A pairing's third entry in the ledger, after the row's and the column's.
+# A pairing's third account in the ledger, after the row's and the column's.
 COSTS = 2
 
 
@@ -79,7 +79,7 @@ class Scores:
     once: NDArray[np.bool_]
     """(P,): whether one history stands for all the repetitions."""
     ledger: Floats
-    entry_starts: Ints
+    account_starts: Ints
     """(3P + 1,), or empty with the ledger: a pairing has the row's, the column's and the costs'."""
     faults: list[MatchFault]
     """The first of each seat in each pairing."""
@@ -91,8 +91,8 @@ class Scores:
     def find(self, row: int, column: int) -> int:
         return int(self._codes.searchsorted((row << 32) + column))
 
-    def entry(self, pairing: int, which: int) -> Floats:
-        start, stop = self.entry_starts[3 * pairing + which :][:2]
+    def account(self, pairing: int, which: int) -> Floats:
+        start, stop = self.account_starts[3 * pairing + which :][:2]
         return self.ledger[start:stop]
 
     def recordings(self) -> Recordings:

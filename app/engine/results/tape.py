@@ -20,7 +20,7 @@ def chunks_holding(read: ReadChunks, starts: Ints, stops: Ints) -> Iterator[Chun
         yield chunk
 
 
-class Reel:
+class TapeReader:
     """Hands out a tape from its beginning, in stretches that need not fit its chunks."""
 
     def __init__(self, read: ReadChunks) -> None:

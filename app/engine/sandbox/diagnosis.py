@@ -14,7 +14,7 @@ from app.engine.sandbox.records import (
     TrapError,
     storable,
 )
-from app.engine.sandbox.session import Entry, Session
+from app.engine.sandbox.session import Payload, Session
 
 if TYPE_CHECKING:
     from app.engine.sandbox.instance import Note
@@ -51,9 +51,9 @@ def _replay(session: Session, turns: list[str]) -> None:
         session.play(played)
 
 
-def explain_trap(entry: Entry, seed: int, turns: list[str], trap: TrapError) -> Failure:
+def explain_trap(payload: Payload, seed: int, turns: list[str], trap: TrapError) -> Failure:
     """Play the match again and watch its last move, to learn the line and what was printed."""
-    with closing(Session(entry, [seed], MEMORY_LIMIT)) as session, suppress(TrapError):
+    with closing(Session(payload, [seed], MEMORY_LIMIT)) as session, suppress(TrapError):
         session.load()
         if len(turns) == 1:
             session.trace()
@@ -63,12 +63,12 @@ def explain_trap(entry: Entry, seed: int, turns: list[str], trap: TrapError) -> 
             session.trace()
             session.play(turns[-1])
     cause = _CAUSES.get(type(trap), _OTHER_CAUSE)
-    return describe_failure(entry.game, turns, session.notes.get(0), cause)
+    return describe_failure(payload.game, turns, session.notes.get(0), cause)
 
 
-def recover_printed(entry: Entry, seed: int, turns: list[str]) -> str:
+def recover_printed(payload: Payload, seed: int, turns: list[str]) -> str:
     """Play the match again, so that asking leaves no mark on the interpreter that is in use."""
-    with closing(Session(entry, [seed], MEMORY_LIMIT)) as session, suppress(TrapError):
+    with closing(Session(payload, [seed], MEMORY_LIMIT)) as session, suppress(TrapError):
         session.load()
         _replay(session, turns)
         session.instance.command(STEPS_SAVED, "printed")

@@ -4,7 +4,7 @@ from app.engine.sandbox import budgets
 from app.engine.sandbox.compiler import compile_source
 from app.engine.sandbox.guest.protocol import FAILED_MARK, FIRST, OFFSET
 from app.engine.sandbox.records import Failure, GameView, OutOfStackError, TrapError
-from app.engine.sandbox.session import Entry, Session
+from app.engine.sandbox.session import Payload, Session
 from app.engine.sandbox.trials import opponents
 
 
@@ -13,16 +13,16 @@ def steps_in_a_match(source: str, game: GameView, turns: int, enough: float) -> 
     compiled, most = compile_source(source), 0
     if isinstance(compiled, Failure):
         return most
-    entry = Entry(compiled, game)
+    payload = Payload(compiled, game)
     for their_moves in opponents(game, turns).tolist():
         if most <= enough:
-            most = max(most, _steps_against(entry, their_moves, enough))
+            most = max(most, _steps_against(payload, their_moves, enough))
     return most
 
 
-def _steps_against(entry: Entry, their_moves: list[int], enough: float) -> int:
+def _steps_against(payload: Payload, their_moves: list[int], enough: float) -> int:
     """Up to the program's first failure."""
-    session, steps = Session(entry, [0], budgets.MEMORY_LIMIT), 0
+    session, steps = Session(payload, [0], budgets.MEMORY_LIMIT), 0
     try:
         session.load()
         session.start()
@@ -33,9 +33,9 @@ def _steps_against(entry: Entry, their_moves: list[int], enough: float) -> int:
                 break
             steps, played = steps + session.instance.steps_used, mine + chr(theirs + OFFSET)
     except TrapError as trap:
-        if isinstance(trap, OutOfStackError) and not entry.deep:
-            entry.deep = True
-            return _steps_against(entry, their_moves, enough)
+        if isinstance(trap, OutOfStackError) and not payload.deep:
+            payload.deep = True
+            return _steps_against(payload, their_moves, enough)
     finally:
         session.close()
     return steps

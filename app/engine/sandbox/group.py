@@ -6,7 +6,7 @@ from app.engine.sandbox import budgets
 from app.engine.sandbox.diagnosis import describe_failure, explain_trap
 from app.engine.sandbox.guest.protocol import FAILED_MARK, IDLE_MARK
 from app.engine.sandbox.records import Failure, OutOfMemoryError, OutOfStackError, TrapError
-from app.engine.sandbox.session import Entry, Session
+from app.engine.sandbox.session import Payload, Session
 
 _PARTS = 4
 
@@ -15,7 +15,7 @@ _PARTS = 4
 class Common:
     """What the groups of one Program have in common."""
 
-    entry: Entry
+    payload: Payload
     seeds: list[int]
     failures: dict[int, Failure]
     pool: budgets.MemoryPool = field(
@@ -95,7 +95,7 @@ class Group:
         if len(self._matches) == 1 and common.traps and self._trap_key() in common.traps:
             raise TrapError("as in an identical match")
         seeds = [None if each in common.failures else common.seeds[each] for each in self._matches]
-        self._session = session = Session(common.entry, seeds, self._allowance)
+        self._session = session = Session(common.payload, seeds, self._allowance)
         session.load()
         session.start()
         for played in self._log[:-1]:
@@ -115,21 +115,21 @@ class Group:
         for place, match in enumerate(self._matches):
             if moves[place] == FAILED_MARK:
                 common.failures[match] = describe_failure(
-                    common.entry.game, self.turns_of(match), session.notes.get(place)
+                    common.payload.game, self.turns_of(match), session.notes.get(place)
                 )
         if all(match in common.failures for match in self._matches):
             self.close()
 
     def _trap_key(self) -> str:
         seed = self._common.seeds[self._matches.start]
-        return f"{seed if self._common.entry.compiled['may_draw'] else ''}:{''.join(self._log)}"
+        return f"{seed if self._common.payload.compiled['may_draw'] else ''}:{''.join(self._log)}"
 
     def _recover(self, trap: TrapError, played: str) -> str:
         notes = self._session.notes.values() if self._session else ()
         was_shallow = self._session is not None and not self._session.deep
         self.close()
         if isinstance(trap, OutOfStackError) and was_shallow:
-            self._common.entry.deep = True
+            self._common.payload.deep = True
         elif isinstance(trap, OutOfMemoryError) and self._larger_allowances:
             self._allowance = self._larger_allowances.pop(0)
         elif len(self._matches) > 1:
@@ -139,7 +139,9 @@ class Group:
             self._log.append(played)
             common, match, key = self._common, self._matches.start, self._trap_key()
             if key not in common.traps:
-                common.traps[key] = explain_trap(common.entry, common.seeds[match], self._log, trap)
+                common.traps[key] = explain_trap(
+                    common.payload, common.seeds[match], self._log, trap
+                )
             common.failures[match] = common.traps[key]
             return FAILED_MARK
         return self.play(played)

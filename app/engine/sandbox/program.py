@@ -13,7 +13,7 @@ from app.engine.sandbox.diagnosis import recover_printed
 from app.engine.sandbox.group import Common, Group
 from app.engine.sandbox.guest.protocol import FAILED, IDLE, OFFSET
 from app.engine.sandbox.records import Failure, GameView
-from app.engine.sandbox.session import Entry
+from app.engine.sandbox.session import Payload
 
 # About as many short moves as fit in the steps that a shared interpreter gets for a turn.
 _GROUP_SIZE = 128
@@ -37,7 +37,7 @@ class Program:
         if isinstance(compiled, Failure):
             self._refusal = compiled
             return
-        self._common = Common(Entry(compiled, game), list(map(int, seeds)), self.failures)
+        self._common = Common(Payload(compiled, game), list(map(int, seeds)), self.failures)
         self._group = Group(self._common, range(len(seeds)))
         size = _GROUP_SIZE if compiled["shareable"] else 1
         if len(seeds) > size:
@@ -74,7 +74,7 @@ class Program:
             return self.failures[match].printed
         if self._group is None or not (turns := self._group.turns_of(match)):
             return ""
-        return recover_printed(self._common.entry, self._common.seeds[match], turns)
+        return recover_printed(self._common.payload, self._common.seeds[match], turns)
 
     def close(self) -> None:
         if self._group:

@@ -13,7 +13,7 @@ from app.engine.sandbox.runtime import runtime
 _TRACING_STEPS = 20_000_000
 
 
-class Entry:
+class Payload:
     """A compiled program and its game, in the form that the guest takes."""
 
     def __init__(self, compiled: dict[str, Any], game: GameView) -> None:
@@ -38,23 +38,23 @@ class Session:
     Steps can be counted only for a whole call, so each match in it is charged for all of them.
     """
 
-    def __init__(self, entry: Entry, seeds: list[int | None], memory_bytes: int) -> None:
-        self._entry = entry
+    def __init__(self, payload: Payload, seeds: list[int | None], memory_bytes: int) -> None:
+        self._payload = payload
         self._seeds = seeds
         self._margin = budgets.SHARING_MARGIN if len(seeds) > 1 else 1
         self._saved = budgets.STEPS_SAVED // self._margin
         self._per_turn = budgets.STEPS_PER_TURN // self._margin
         self._extra_steps = 0
         self._debts: list[int] = []
-        self.deep = entry.deep
+        self.deep = payload.deep
         self.instance = runtime(self.deep).instantiate(memory_bytes)
         self.instance.notes_left = len(seeds) + 1
         self.notes = self.instance.notes
 
     def load(self) -> None:
-        entry, shared = self._entry, len(self._seeds) > 1
+        payload, shared = self._payload, len(self._seeds) > 1
         self.instance.command(
-            budgets.STEPS_TO_PREPARE, "load", entry.compiled, entry.game_message, shared
+            budgets.STEPS_TO_PREPARE, "load", payload.compiled, payload.game_message, shared
         )
 
     def start(self) -> None:
@@ -79,9 +79,9 @@ class Session:
                 for debt, mark in zip(debts or [0] * len(self._seeds), played[::2], strict=True)
             ]
             self._debts = debts if any(debts) else []
-        if self._margin == 1 and (len(moves) != 1 or moves not in self._entry.valid_marks):
+        if self._margin == 1 and (len(moves) != 1 or moves not in self._payload.valid_marks):
             raise TrapError("not a move")
-        if 2 * len(moves) != len(played) or moves.strip(self._entry.valid_marks + IDLE_MARK):
+        if 2 * len(moves) != len(played) or moves.strip(self._payload.valid_marks + IDLE_MARK):
             raise TrapError("not moves")
         return moves
 

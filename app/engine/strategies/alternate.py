@@ -1,8 +1,8 @@
 from typing import Literal
 
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.strategies.choices import first_action
-from app.engine.strategies.tabular import Rules, Tabular
+from app.engine.strategies.tabular import StateTable, Tabular
 from app.fields import Choice
 
 
@@ -16,9 +16,9 @@ class Alternate(Tabular):
     start: Choice | None = None
     """The first action. Left out, it is the cooperative one, or else the game's first."""
 
-    def rules(self, role: Role) -> Rules:
-        role.matrix()
-        count = len(role.actions)
+    def state_table(self, view: SeatView) -> StateTable:
+        view.matrix()
+        count = len(view.actions)
         following = [(action + 1) % count for action in range(count)]
-        start = first_action(self.start, role)
-        return Rules(start, range(count), [following] * count, sees_own=True)
+        start = first_action(self.start, view)
+        return StateTable(start, range(count), [following] * count, sees_own=True)

@@ -4,8 +4,8 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from app import limits
-from app.engine.games.view import Role
-from app.engine.strategies.tabular import Lottery, Rules, Tabular, lottery
+from app.engine.games.view import SeatView
+from app.engine.strategies.tabular import Lottery, StateTable, Tabular, lottery
 from app.errors import InvalidError, at
 from app.fields import Choice, Model, Name
 
@@ -42,7 +42,7 @@ class Automaton(Tabular):
             if name not in self.states:
                 raise InvalidError(f"there is no state {name!r}", *place)
 
-    def own_role(self) -> Role:
+    def own_view(self) -> SeatView:
         """A seat with the actions that it names, and one more of the opponent's for any `*`."""
         keys = dict.fromkeys(key for state in self.states.values() for key in state.next)
         named = [key.rpartition(",") for key in keys if key != "*"]
@@ -52,17 +52,17 @@ class Automaton(Tabular):
         theirs = [other for _, _, other in named]
         # Were a state without one, the games that it fits would have no further action.
         is_open = all("*" in state.next for state in self.states.values())
-        return Role.of_actions(mine, theirs + ["other"] * is_open)
+        return SeatView.of_actions(mine, theirs + ["other"] * is_open)
 
     def check_alone(self) -> None:
         # Any game that fits has at least the actions that are named here.
-        self.rules(self.own_role())
+        self.state_table(self.own_view())
 
-    def rules(self, role: Role) -> Rules:
+    def state_table(self, view: SeatView) -> StateTable:
         keys = {key for state in self.states.values() for key in state.next} - {"*"}
         sees_own, sees_theirs = any("," in key for key in keys), bool(keys)
-        mine = role.actions if sees_own else ["*"]
-        theirs = role.their_actions if sees_theirs else ["*"]
+        mine = view.actions if sees_own else ["*"]
+        theirs = view.their_actions if sees_theirs else ["*"]
         limits.TRANSITIONS.check(len(self.states) * len(mine) * len(theirs), "states")
         outcomes = [(f"{own},{other}", other) for own, other in product(mine, theirs)]
         unknown = keys.difference(*outcomes)
@@ -71,21 +71,21 @@ class Automaton(Tabular):
         plays, moves = [], []
         for name, state in self.states.items():
             with at("states", name, "play"):
-                plays.append(lottery(state.play, role.action))
+                plays.append(lottery(state.play, view.action))
             with at("states", name, "next"):
                 for key in sorted(unknown & state.next.keys()):
-                    _refuse_key(key, role)
+                    _refuse_key(key, view)
                 targets = {key: lottery(target, index) for key, target in state.next.items()}
                 moves.append([_most_specific(targets, *outcome) for outcome in outcomes])
-        return Rules(lottery(self.start, index), plays, moves, sees_own, sees_theirs)
+        return StateTable(lottery(self.start, index), plays, moves, sees_own, sees_theirs)
 
 
-def _refuse_key(key: str, role: Role) -> None:
+def _refuse_key(key: str, view: SeatView) -> None:
     own, comma, theirs = key.rpartition(",")
     with at(key):
         if comma:
-            role.action(own)
-        role.their_action(theirs)
+            view.action(own)
+        view.their_action(theirs)
 
 
 def _most_specific(targets: dict[str, Lottery], outcome: str, theirs: str) -> Lottery:

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from app import limits
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.strategies.tabular import Lottery, chances, lottery
 from app.errors import at
 from app.fields import WHOLE, Choice, Name
@@ -23,31 +23,31 @@ def _uniform(actions: int) -> Lottery:
     return chances(dict.fromkeys(range(actions), 1.0))
 
 
-def mixed(choice: Choice, role: Role) -> Lottery:
+def mixed(choice: Choice, view: SeatView) -> Lottery:
     """An action, a distribution over actions, or `*` for all of them alike."""
     if choice == "*":
-        return _uniform(len(role.actions))
-    return lottery(choice, role.action)
+        return _uniform(len(view.actions))
+    return lottery(choice, view.action)
 
 
-def each_mixed(choices: Sequence[Choice], role: Role, field: str) -> list[Lottery]:
+def each_mixed(choices: Sequence[Choice], view: SeatView, field: str) -> list[Lottery]:
     lotteries = []
     for position, choice in enumerate(choices):
         with at(field, position):
-            lotteries.append(mixed(choice, role))
+            lotteries.append(mixed(choice, view))
     return lotteries
 
 
-def friendly_outcome(role: Role) -> tuple[int, int]:
+def friendly_outcome(view: SeatView) -> tuple[int, int]:
     """Each side's cooperative action, or else its first."""
-    role.matrix()
+    view.matrix()
     mine, theirs = (
-        names.index(role.cooperative) if role.cooperative in names else 0
-        for names in (role.actions, role.their_actions)
+        names.index(view.cooperative) if view.cooperative in names else 0
+        for names in (view.actions, view.their_actions)
     )
     return mine, theirs
 
 
-def first_action(start: Choice | None, role: Role) -> Lottery:
+def first_action(start: Choice | None, view: SeatView) -> Lottery:
     with at("start"):
-        return friendly_outcome(role)[0] if start is None else mixed(start, role)
+        return friendly_outcome(view)[0] if start is None else mixed(start, view)

@@ -1,8 +1,8 @@
 from typing import ClassVar, Literal
 
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.strategies.choices import mixed
-from app.engine.strategies.tabular import Rules, Tabular
+from app.engine.strategies.tabular import StateTable, Tabular
 from app.errors import at
 from app.fields import Choice
 
@@ -16,6 +16,6 @@ class Constant(Tabular):
     play: Choice
     """`*` draws uniformly from all the actions of the game."""
 
-    def rules(self, role: Role) -> Rules:
+    def state_table(self, view: SeatView) -> StateTable:
         with at("play"):
-            return Rules(0, [mixed(self.play, role)], [[0]])
+            return StateTable(0, [mixed(self.play, view)], [[0]])

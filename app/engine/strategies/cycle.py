@@ -3,9 +3,9 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field, Tag
 
 from app import limits
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.strategies.choices import each_mixed
-from app.engine.strategies.tabular import Rules, Tabular
+from app.engine.strategies.tabular import StateTable, Tabular
 from app.fields import Choice, text_or
 
 Sequence = Annotated[list[Choice], Field(min_length=1, max_length=limits.STATES.most)]
@@ -23,8 +23,8 @@ class Cycle(Tabular):
     ]
     """`*` takes all the actions of the game in turn, from the cooperative or else the first."""
 
-    def rules(self, role: Role) -> Rules:
-        choices = role.actions if isinstance(self.play, str) else self.play
-        plays = each_mixed(choices, role, "play")
-        start = role.action(role.cooperative) if self.play == "*" and role.cooperative else 0
-        return Rules(start, plays, [[(state + 1) % len(plays)] for state in range(len(plays))])
+    def state_table(self, view: SeatView) -> StateTable:
+        choices = view.actions if isinstance(self.play, str) else self.play
+        plays = each_mixed(choices, view, "play")
+        start = view.action(view.cooperative) if self.play == "*" and view.cooperative else 0
+        return StateTable(start, plays, [[(state + 1) % len(plays)] for state in range(len(plays))])

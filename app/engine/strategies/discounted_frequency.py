@@ -5,7 +5,7 @@ import numpy as np
 from pydantic import Field
 
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel, inlined
 from app.engine.kernels.randomness import below, uniform
 from app.engine.kernels.state import Seat, State
@@ -20,7 +20,7 @@ BEST, ANY_BEST, PROPORTIONAL = range(3)
 FORGOTTEN = 1e-200
 
 
-class Frequencies(State):
+class FrequencyState(State):
     beta: float
     choose: int
     weights: SharedFloats
@@ -39,7 +39,7 @@ class Frequencies(State):
 
 
 @inlined
-def _count(me: Frequencies, seat: Seat) -> None:
+def _count(me: FrequencyState, seat: Seat) -> None:
     tau, recent = me.tau, me.recent
     for action in range(len(tau)):
         kept = tau[action] * me.beta if tau[action] > FORGOTTEN else 0.0
@@ -70,7 +70,7 @@ def _in_proportion(seat: Seat, scores: Floats) -> int:
 
 
 @Kernel
-def step(me: Frequencies, seat: Seat, heed: bool) -> int:
+def step(me: FrequencyState, seat: Seat, learn: bool) -> int:
     if seat.turn > 0:
         _count(me, seat)
     if seat.turn < len(me.opening):
@@ -116,20 +116,20 @@ class DiscountedFrequency(Adaptable):
     opening: Actions = Field(default_factory=list)
     """What it plays on the first turns, while it only counts."""
 
-    def blueprint(self, role: Role) -> Blueprint:
-        role = self.adapted(role)
-        weights = role.matrix()[..., 0]
+    def blueprint(self, view: SeatView) -> Blueprint:
+        view = self.adapted(view)
+        weights = view.matrix()[..., 0]
         mine, theirs = weights.shape
         if self.weights is not None:
             weights = np.zeros((mine, theirs))
             for own, row in self.weights.items():
                 with at("weights", own):
-                    weights[role.action(own)] = _vector(row, role.their_action, theirs)
+                    weights[view.action(own)] = _vector(row, view.their_action, theirs)
         with at("bias"):
-            bias = _vector(self.bias, role.action, mine)
+            bias = _vector(self.bias, view.action, mine)
         with at("opening"):
-            opening = np.array([role.action(name) for name in self.opening], np.int64)
-        state = Frequencies(
+            opening = np.array([view.action(name) for name in self.opening], np.int64)
+        state = FrequencyState(
             beta=self.beta,
             choose={"best": BEST, "any_best": ANY_BEST, "proportional": PROPORTIONAL}[self.choose],
             weights=weights.flatten(),

@@ -4,13 +4,13 @@ from pydantic import Field
 
 from app import limits
 from app.engine.definitions.blueprint import Blueprint, Strategy
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import Seat, State
 from app.fields import WHOLE
 
 
-class Grievances(State):
+class GradualState(State):
     cooperate: int
     defect: int
     their_cooperate: int
@@ -23,7 +23,7 @@ class Grievances(State):
 
 
 @Kernel
-def step(me: Grievances, seat: Seat, heed: bool) -> int:
+def step(me: GradualState, seat: Seat, learn: bool) -> int:
     wronged = seat.turn > 0 and seat.theirs != me.their_cooperate
     provoked = wronged and me.turns_left == 0
     if me.only_if_exploited and seat.mine != me.cooperate:
@@ -51,12 +51,12 @@ class Gradual(Strategy):
     only_if_exploited: bool = False
     """Whether it overlooks a defection on a turn when it defected too."""
 
-    def blueprint(self, role: Role) -> Blueprint:
-        role = role.as_dilemma
-        state = Grievances(
-            cooperate=role.action("C"),
-            defect=role.action("D"),
-            their_cooperate=role.their_action("C"),
+    def blueprint(self, view: SeatView) -> Blueprint:
+        view = view.as_dilemma
+        state = GradualState(
+            cooperate=view.action("C"),
+            defect=view.action("D"),
+            their_cooperate=view.their_action("C"),
             calm=self.calm,
             counts_defections=self.length == "defections",
             only_if_exploited=self.only_if_exploited,

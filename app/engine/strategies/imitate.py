@@ -1,8 +1,8 @@
 from typing import Literal
 
-from app.engine.games.view import Role, listing
+from app.engine.games.view import SeatView, listing
 from app.engine.strategies.choices import first_action
-from app.engine.strategies.tabular import Rules, Tabular
+from app.engine.strategies.tabular import StateTable, Tabular
 from app.errors import InvalidError
 from app.fields import Choice
 
@@ -17,15 +17,15 @@ class Imitate(Tabular):
     start: Choice | None = None
     """The first action. Left out, it is the cooperative one, or else the game's first."""
 
-    def rules(self, role: Role) -> Rules:
-        role.matrix()
-        if not set(role.their_actions) <= set(role.actions):
+    def state_table(self, view: SeatView) -> StateTable:
+        view.matrix()
+        if not set(view.their_actions) <= set(view.actions):
             raise InvalidError(
-                f"it copies the opponent's actions ({listing(role.their_actions)}), "
-                f"but its own are {listing(role.actions)}"
+                f"it copies the opponent's actions ({listing(view.their_actions)}), "
+                f"but its own are {listing(view.actions)}"
             )
-        start = first_action(self.start, role)
-        copies = [role.action(name) for name in role.their_actions]
-        return Rules(
-            start, range(len(role.actions)), [copies] * len(role.actions), sees_theirs=True
+        start = first_action(self.start, view)
+        copies = [view.action(name) for name in view.their_actions]
+        return StateTable(
+            start, range(len(view.actions)), [copies] * len(view.actions), sees_theirs=True
         )

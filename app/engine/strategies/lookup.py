@@ -4,10 +4,10 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from app import limits
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.strategies.choices import Choices, each_mixed, friendly_outcome, mixed
 from app.engine.strategies.patterns import Recall
-from app.engine.strategies.tabular import Lottery, Rules, Tabular
+from app.engine.strategies.tabular import Lottery, StateTable, Tabular
 from app.errors import InvalidError, at
 from app.fields import WHOLE, Choice
 
@@ -49,21 +49,21 @@ class Lookup(Tabular):
             )
         return self
 
-    def rules(self, role: Role) -> Rules:
-        own_past, their_past = friendly_outcome(role)
-        mine = _Window(len(role.actions), self.own_depth, own_past)
-        theirs = _Window(len(role.their_actions), self.their_depth, their_past)
+    def state_table(self, view: SeatView) -> StateTable:
+        own_past, their_past = friendly_outcome(view)
+        mine = _Window(len(view.actions), self.own_depth, own_past)
+        theirs = _Window(len(view.their_actions), self.their_depth, their_past)
         # A state is a pair of windows on one turn of the opening, or on any turn after it.
         stages = [*range(len(self.opening)), limits.TURNS.most]
         starts = [0, *accumulate(mine.count(turn) * theirs.count(turn) for turn in stages)]
         limits.STATES.check(starts[-1], "table")
         limits.TRANSITIONS.check(starts[-1] * mine.width * theirs.width, "table")
 
-        opening = each_mixed(self.opening, role, "opening")
+        opening = each_mixed(self.opening, view, "opening")
         with at("default"):
-            default = None if self.default is None else mixed(self.default, role)
+            default = None if self.default is None else mixed(self.default, view)
         with at("table"):
-            recall = Recall(role, self.own_depth, self.their_depth)
+            recall = Recall(view, self.own_depth, self.their_depth)
             replies, chosen = recall.replies(self.table, default)
 
         plays: list[Lottery] = []
@@ -79,7 +79,7 @@ class Lookup(Tabular):
             ]
         plays += [replies[number] for number in chosen.ravel().tolist()]
         start = 0 if opening else mine.blank * theirs.count(stages[0]) + theirs.blank
-        return Rules(start, plays, moves, self.own_depth > 0, self.their_depth > 0)
+        return StateTable(start, plays, moves, self.own_depth > 0, self.their_depth > 0)
 
 
 class _Window:

@@ -3,9 +3,9 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.structs import Floats
-from app.engine.strategies.tabular import Lottery, Rules, Tabular, chances
+from app.engine.strategies.tabular import Lottery, StateTable, Tabular, chances
 
 # The solver is unsteady on payoffs of very different sizes, so those far from the value are
 # clipped. How far is best varies, and what each answer secures is easy to check.
@@ -22,8 +22,8 @@ class Maximin(Tabular):
 
     kind: Literal["maximin"] = "maximin"
 
-    def rules(self, role: Role) -> Rules:
-        return Rules(0, [_solve(role.matrix()[..., 0].tobytes(), len(role.actions))], [[0]])
+    def state_table(self, view: SeatView) -> StateTable:
+        return StateTable(0, [_solve(view.matrix()[..., 0].tobytes(), len(view.actions))], [[0]])
 
 
 @lru_cache(maxsize=16)

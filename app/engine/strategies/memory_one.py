@@ -4,10 +4,10 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from app import limits
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.strategies.choices import first_action, friendly_outcome
 from app.engine.strategies.patterns import Recall
-from app.engine.strategies.tabular import Lottery, Rules, Tabular, chances
+from app.engine.strategies.tabular import Lottery, StateTable, Tabular, chances
 from app.errors import InvalidError, at
 from app.fields import Choice, Probability
 
@@ -34,45 +34,45 @@ class MemoryOne(Tabular):
             raise InvalidError("give either `four_vector` or `replies`")
         return self
 
-    def rules(self, role: Role) -> Rules:
+    def state_table(self, view: SeatView) -> StateTable:
         if self.replies is None:
             with at("four_vector"):
-                outcomes = four_outcomes(role)
-            return four_vector_rules(role, self.start, outcomes, self.four_vector or ())
-        role.matrix()
+                outcomes = four_outcomes(view)
+            return four_vector_rules(view, self.start, outcomes, self.four_vector or ())
+        view.matrix()
         table = {key if "," in key else f"*,{key}": reply for key, reply in self.replies.items()}
         if len(table) < len(self.replies):
             raise InvalidError("the keys 'X' and '*,X' mean the same: keep one", "replies")
         with at("replies"):
-            replies, chosen = Recall(role, 1, 1).replies(table, None)
+            replies, chosen = Recall(view, 1, 1).replies(table, None)
             sees_own = bool((chosen != chosen[0]).any())
             targets = chosen.ravel() if sees_own else chosen[0]
             limits.TRANSITIONS.check((len(replies) + 1) * len(targets))
-        return _rules(role, self.start, replies, targets.tolist(), sees_own)
+        return _rules(view, self.start, replies, targets.tolist(), sees_own)
 
 
-def four_outcomes(role: Role) -> list[tuple[int, int]]:
+def four_outcomes(view: SeatView) -> list[tuple[int, int]]:
     """The outcomes CC, CD, DC and DD, by the indices of their actions."""
-    mine, theirs = friendly_outcome(role)
-    if (shape := role.matrix().shape[:2]) != (2, 2):
+    mine, theirs = friendly_outcome(view)
+    if (shape := view.matrix().shape[:2]) != (2, 2):
         raise InvalidError(f"it needs two actions a side, and this game is {shape[0]}×{shape[1]}")
     return [(own, other) for own in (mine, 1 - mine) for other in (theirs, 1 - theirs)]
 
 
 def four_vector_rules(
-    role: Role, start: Choice | None, outcomes: list[tuple[int, int]], vector: Sequence[float]
-) -> Rules:
+    view: SeatView, start: Choice | None, outcomes: list[tuple[int, int]], vector: Sequence[float]
+) -> StateTable:
     cooperate = outcomes[0][0]
     replies = [chances({cooperate: chance, 1 - cooperate: 1 - chance}) for chance in vector]
     distinct = [reply for index, reply in enumerate(replies) if reply not in replies[:index]]
     targets = [distinct.index(replies[outcomes.index(outcome)]) for outcome in sorted(outcomes)]
-    return _rules(role, start, distinct, targets, sees_own=True)
+    return _rules(view, start, distinct, targets, sees_own=True)
 
 
 def _rules(
-    role: Role, start: Choice | None, replies: list[Lottery], targets: list[int], sees_own: bool
-) -> Rules:
+    view: SeatView, start: Choice | None, replies: list[Lottery], targets: list[int], sees_own: bool
+) -> StateTable:
     # A state is a reply, not a drawn action, so that the history tells an analysis the state.
-    first = first_action(start, role)
+    first = first_action(start, view)
     plays = replies if first in replies else [*replies, first]
-    return Rules(plays.index(first), plays, [targets] * len(plays), sees_own, sees_theirs=True)
+    return StateTable(plays.index(first), plays, [targets] * len(plays), sees_own, sees_theirs=True)

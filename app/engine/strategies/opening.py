@@ -1,8 +1,8 @@
 from typing import ClassVar, Literal
 
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.strategies.choices import Choices, each_mixed, mixed
-from app.engine.strategies.tabular import Rules, Tabular
+from app.engine.strategies.tabular import StateTable, Tabular
 from app.errors import at
 from app.fields import Choice
 
@@ -21,8 +21,8 @@ class Opening(Tabular):
     then: Choice | None = None
     """Left out, it is the game's first action: H, in Matching Pennies."""
 
-    def rules(self, role: Role) -> Rules:
-        plays = each_mixed(self.play, role, "play")
+    def state_table(self, view: SeatView) -> StateTable:
+        plays = each_mixed(self.play, view, "play")
         with at("then"):
-            plays.append(mixed(self.then or (*role.actions, "*")[0], role))
-        return Rules(0, plays, [[min(turn + 1, len(self.play))] for turn in range(len(plays))])
+            plays.append(mixed(self.then or (*view.actions, "*")[0], view))
+        return StateTable(0, plays, [[min(turn + 1, len(self.play))] for turn in range(len(plays))])

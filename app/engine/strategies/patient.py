@@ -1,9 +1,9 @@
 from typing import Literal
 
 from app import limits
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.strategies.choices import Count
-from app.engine.strategies.tabular import Rules, Tabular
+from app.engine.strategies.tabular import StateTable, Tabular
 
 
 class Patient(Tabular):
@@ -21,17 +21,17 @@ class Patient(Tabular):
     amends: Count | None = None
     """This many C in a row win it back, which makes it flexible. Left out, nothing does."""
 
-    def rules(self, role: Role) -> Rules:
-        kindness, patience, amends = role.their_action("C"), self.patience, self.amends or 1
+    def state_table(self, view: SeatView) -> StateTable:
+        kindness, patience, amends = view.their_action("C"), self.patience, self.amends or 1
         limits.STATES.check(patience + amends, "patience")
-        limits.TRANSITIONS.check((patience + amends) * len(role.their_actions), "patience")
+        limits.TRANSITIONS.check((patience + amends) * len(view.their_actions), "patience")
         # For each state, where the opponent's C leads and where any other action does.
         forks = [(0, waited + 1) for waited in range(patience)]
         forks += [(patience + made + 1, patience) for made in range(amends - 1)]
         forks += [(0 if self.amends else patience, patience)]
         moves = [
-            [kind if theirs == kindness else unkind for theirs in range(len(role.their_actions))]
+            [kind if theirs == kindness else unkind for theirs in range(len(view.their_actions))]
             for kind, unkind in forks
         ]
-        plays = [role.action("C")] * patience + [role.action("D")] * amends
-        return Rules(0, plays, moves, sees_theirs=True)
+        plays = [view.action("C")] * patience + [view.action("D")] * amends
+        return StateTable(0, plays, moves, sees_theirs=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from app import limits
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.structs import Ints
 from app.engine.strategies.choices import mixed
 from app.engine.strategies.tabular import Lottery
@@ -21,13 +21,13 @@ MISSING = -1
 class Recall:
     """The last few actions of each side: the strategy's own and then the opponent's."""
 
-    role: Role
+    view: SeatView
     own_depth: int
     their_depth: int
 
     @property
     def axes(self) -> list[tuple[str, ...]]:
-        return [self.role.actions] * self.own_depth + [self.role.their_actions] * self.their_depth
+        return [self.view.actions] * self.own_depth + [self.view.their_actions] * self.their_depth
 
     def replies(
         self, table: Mapping[str, Choice], default: Lottery | None
@@ -43,7 +43,7 @@ class Recall:
         for key in sorted(table, key=lambda key: (regions[key].count(slice(None)), key)):
             region, vagueness = regions[key], regions[key].count(slice(None))
             with at(key):
-                reply = mixed(table[key], self.role)
+                reply = mixed(table[key], self.view)
                 frozen = reply if isinstance(reply, int) else (*reply, *reply.values())
                 number = numbers.setdefault(frozen, len(replies))
                 if np.any((stars[region] == vagueness) & (chosen[region] != number)):
@@ -71,7 +71,7 @@ class Recall:
                 f"the opponent's, with commas between; this one lists {len(names)}",
                 key,
             )
-        finders = [self.role.action] * self.own_depth + [self.role.their_action] * self.their_depth
+        finders = [self.view.action] * self.own_depth + [self.view.their_action] * self.their_depth
         with at(key):
             return tuple(
                 slice(None) if name == "*" else find(name)

@@ -7,7 +7,7 @@ from pydantic import Field
 from app import limits
 from app.engine import sandbox
 from app.engine.definitions.blueprint import Blueprint, Strategy
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import Seat, State
 from app.errors import InvalidError
@@ -18,7 +18,7 @@ class Mailbox(State):
 
 
 @Kernel
-def step(me: Mailbox, seat: Seat, heed: bool) -> int:
+def step(me: Mailbox, seat: Seat, learn: bool) -> int:
     return me.move
 
 
@@ -28,26 +28,26 @@ class Python(Strategy):
     kind: Literal["python"] = "python"
     source: Annotated[str, Field(min_length=1, max_length=limits.SOURCE_LENGTH.most)]
 
-    def blueprint(self, role: Role) -> Blueprint:
-        role.matrix()
+    def blueprint(self, view: SeatView) -> Blueprint:
+        view.matrix()
         # It takes the compiler to tell, so it is asked only where the answer would spare matches.
-        steady = not role.noise and role.turns is not None and not sandbox.may_draw(self.source)
+        steady = not view.noise and view.turns is not None and not sandbox.may_draw(self.source)
         return Blueprint(
             step, Mailbox(), deterministic=steady, nanoseconds=1000, source=self.source
         )
 
 
-def game_view(role: Role) -> sandbox.GameView:
-    payoffs = tuple(map(tuple, role.matrix()[..., 0].tolist()))
-    return sandbox.GameView(role.actions, role.their_actions, payoffs, role.noise, role.turns)
+def game_view(view: SeatView) -> sandbox.GameView:
+    payoffs = tuple(map(tuple, view.matrix()[..., 0].tolist()))
+    return sandbox.GameView(view.actions, view.their_actions, payoffs, view.noise, view.turns)
 
 
 _check = lru_cache(maxsize=256)(sandbox.check)
 
 
-def try_out(source: str, role: Role) -> None:
+def try_out(source: str, view: SeatView) -> None:
     """Refuse a program that fails in a few short trial matches."""
-    if failure := _check(source, game_view(role)):
+    if failure := _check(source, game_view(view)):
         where = f"line {failure.line}: " if failure.line else ""
         raise InvalidError(
             f"the program failed its trial: {where}{failure.cause}", fault=asdict(failure)

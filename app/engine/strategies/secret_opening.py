@@ -1,9 +1,9 @@
 from typing import Literal
 
 from app import limits
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.strategies.choices import Actions, mixed
-from app.engine.strategies.tabular import Rules, Tabular
+from app.engine.strategies.tabular import StateTable, Tabular
 from app.errors import at
 from app.fields import Choice
 
@@ -22,9 +22,9 @@ class SecretOpening(Tabular):
     then: Choice | None = None
     """What it plays for ever after the secret. Left out, it is its last action: T."""
 
-    def rules(self, role: Role) -> Rules:
-        role.matrix()
-        theirs = role.their_actions
+    def state_table(self, view: SeatView) -> StateTable:
+        view.matrix()
+        theirs = view.their_actions
         secret = [theirs[0], theirs[-1], theirs[-1]] if self.secret is None else self.secret
         limits.TRANSITIONS.check(len(secret) * len(theirs), "secret")
         guessed, missed = len(secret), len(secret) + 1
@@ -32,8 +32,8 @@ class SecretOpening(Tabular):
         moves[guessed] = [guessed] * len(theirs)
         for turn, name in enumerate(secret):
             with at("secret", turn):
-                moves[turn][role.their_action(name)] = turn + 1
-        plays = [mixed("*", role)] * len(moves)
+                moves[turn][view.their_action(name)] = turn + 1
+        plays = [mixed("*", view)] * len(moves)
         with at("then"):
-            plays[guessed] = mixed(self.then or role.actions[-1], role)
-        return Rules(0, plays, moves, sees_theirs=True)
+            plays[guessed] = mixed(self.then or view.actions[-1], view)
+        return StateTable(0, plays, moves, sees_theirs=True)

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from app import limits
 from app.engine.definitions.blueprint import Blueprint, Strategy
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel, inlined
 from app.engine.kernels.randomness import draw_bits, scaled
 from app.engine.kernels.state import Seat, State
@@ -37,7 +37,7 @@ def chances(weights: dict[int, float]) -> Lottery:
 
 
 @dataclass(frozen=True)
-class Rules:
+class StateTable:
     """An automaton by indices. It pays only for the parts of an outcome that it looks at."""
 
     start: Lottery
@@ -47,14 +47,14 @@ class Rules:
     sees_own: bool = False
     sees_theirs: bool = False
 
-    def strides(self, role: Role) -> tuple[int, int]:
-        width = len(role.their_actions) if self.sees_theirs else 1
+    def strides(self, view: SeatView) -> tuple[int, int]:
+        width = len(view.their_actions) if self.sees_theirs else 1
         return width * self.sees_own, int(self.sees_theirs)
 
-    def machine(self, role: Role) -> Machine:
-        states, mine, theirs = len(self.play), len(role.actions), len(role.their_actions)
+    def machine(self, view: SeatView) -> Machine:
+        states, mine, theirs = len(self.play), len(view.actions), len(view.their_actions)
         limits.ANALYSIS_SIZE.check(states * mine * theirs)
-        own_stride, their_stride = self.strides(role)
+        own_stride, their_stride = self.strides(view)
         cells = np.add.outer(np.arange(mine) * own_stride, np.arange(theirs) * their_stride)
         rows = np.add.outer(np.arange(states) * len(self.next[0]), cells).ravel()
         moves = _matrix([target for targets in self.next for target in targets], states)
@@ -85,7 +85,7 @@ def _slots(choice: dict[int, float]) -> Iterator[tuple[float, int, int]]:
         yield 1.0, index, index
 
 
-class Position(State):
+class TabularState(State):
     """A state's row in `table` has a cell for each outcome: the next state's row, and its action.
 
     A negative number points at a lottery: a count of slots, each a threshold and two cells.
@@ -106,7 +106,7 @@ def _draw(table: Ints, lottery: int, seat: Seat) -> np.uint64:
 
 
 @Kernel
-def step(me: Position, seat: Seat, heed: bool, mine: int, theirs: int) -> int:
+def step(me: TabularState, seat: Seat, learn: bool, mine: int, theirs: int) -> int:
     # An unsigned index spares numba's test for a negative one, in the hottest lines of all.
     table, one = me.table, np.uint64(1)
     cell = np.uint64(me.row + mine * me.own_stride + theirs * me.their_stride)
@@ -118,10 +118,10 @@ def step(me: Position, seat: Seat, heed: bool, mine: int, theirs: int) -> int:
     return int(action if action >= 0 else table[_draw(table, action, seat) + one])
 
 
-def _table(rules: Rules) -> tuple[Ints, int]:
+def _table(state_table: StateTable) -> tuple[Ints, int]:
     """The rows, a cell for the start, and the lotteries. Also the place of that cell."""
-    targets = [*chain.from_iterable(rules.next), rules.start]
-    width, lotteries = 2 * len(rules.next[0]), list[int]()
+    targets = [*chain.from_iterable(state_table.next), state_table.start]
+    width, lotteries = 2 * len(state_table.next[0]), list[int]()
     placed: dict[tuple[int, Callable[[int], tuple[int, int]]], int] = {}
 
     def place(choice: dict[int, float], cell_of: Callable[[int], tuple[int, int]]) -> int:
@@ -135,7 +135,7 @@ def _table(rules: Rules) -> tuple[Ints, int]:
     def of_action(action: int) -> tuple[int, int]:
         return 0, action
 
-    plays = [play if isinstance(play, int) else place(play, of_action) for play in rules.play]
+    plays = [play if isinstance(play, int) else place(play, of_action) for play in state_table.play]
     of_state = [(state * width, play) for state, play in enumerate(plays)].__getitem__
     cells = [
         of_state(each) if isinstance(each, int) else (place(each, of_state), 0) for each in targets
@@ -147,22 +147,24 @@ class Adaptable(Strategy):
     adapt: bool = False
     """Read C and D as the cooperative action and the other one, whatever the game calls them."""
 
-    def adapted(self, role: Role) -> Role:
-        return role.as_dilemma if self.adapt else role
+    def adapted(self, view: SeatView) -> SeatView:
+        return view.as_dilemma if self.adapt else view
 
 
 class Tabular(Adaptable):
     @abstractmethod
-    def rules(self, role: Role) -> Rules: ...
+    def state_table(self, view: SeatView) -> StateTable: ...
 
-    def machine(self, role: Role) -> Machine:
-        return self.rules(self.adapted(role)).machine(role)
+    def machine(self, view: SeatView) -> Machine:
+        return self.state_table(self.adapted(view)).machine(view)
 
-    def blueprint(self, role: Role) -> Blueprint:
-        rules = self.rules(self.adapted(role))
-        table, start = _table(rules)
-        own, their = (2 * stride for stride in rules.strides(role))
+    def blueprint(self, view: SeatView) -> Blueprint:
+        state_table = self.state_table(self.adapted(view))
+        table, start = _table(state_table)
+        own, their = (2 * stride for stride in state_table.strides(view))
         # Before the first turn both actions are -1, which leads from this row to the start's cell.
-        state = Position(row=start + own + their, own_stride=own, their_stride=their, table=table)
+        state = TabularState(
+            row=start + own + their, own_stride=own, their_stride=their, table=table
+        )
         is_sure = len(table) == start + 2
         return Blueprint(step, state, is_sure, nanoseconds=1.5 if is_sure else 3, watches=False)

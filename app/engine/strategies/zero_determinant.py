@@ -4,10 +4,10 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, Tag, model_validator
 
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.kernels.structs import Floats
 from app.engine.strategies.memory_one import four_outcomes, four_vector_rules
-from app.engine.strategies.tabular import Rules, Tabular
+from app.engine.strategies.tabular import StateTable, Tabular
 from app.errors import InvalidError
 from app.fields import Choice, Number, Positive, Probability, text_or
 
@@ -45,9 +45,9 @@ class ZeroDeterminant(Tabular):
             raise InvalidError("give `phi` or `strength`, not both")
         return self
 
-    def rules(self, role: Role) -> Rules:
-        outcomes = four_outcomes(role)
-        mine, theirs = np.array([role.matrix()[outcome] for outcome in outcomes]).T
+    def state_table(self, view: SeatView) -> StateTable:
+        outcomes = four_outcomes(view)
+        mine, theirs = np.array([view.matrix()[outcome] for outcome in outcomes]).T
         pulls = self._pulls(mine, theirs)
         strongest = float(np.abs(pulls).max())
         share = self.phi * strongest if self.phi else self.strength or 0.5
@@ -57,7 +57,7 @@ class ZeroDeterminant(Tabular):
             )
         share = 1.0 if share > 1 - ROUNDING else share
         vector = REPEAT + share * (pulls / strongest)
-        return four_vector_rules(role, self.start, outcomes, vector.tolist())
+        return four_vector_rules(view, self.start, outcomes, vector.tolist())
 
     def _pulls(self, mine: Floats, theirs: Floats) -> Floats:
         """How far each outcome moves the chance of C away from repeating, per unit of phi.

@@ -13,7 +13,7 @@ from app.engine.kernels.structs import Ints
 from app.engine.results.history import Stretch
 from app.engine.results.layout import Layout
 from app.engine.results.scores import Scores, runs
-from app.engine.results.tape import ReadChunks, Reel
+from app.engine.results.tape import ReadChunks, TapeReader
 
 LINE_TURNS = 100_000
 _LINES_AT_ONCE = 2_000
@@ -89,9 +89,9 @@ class Transcriber:
 
     def lines(self, scores: Scores, read: ReadChunks) -> Iterator[bytes]:
         """Those of one tile. A history that is stored once is written for each repetition."""
-        reel, names = Reel(read), self._names
+        reader, names = TapeReader(read), self._names
         for lines, spans in _groups(scores):
-            stretch = reel.take(spans[-1][1])
+            stretch = reader.take(spans[-1][1])
             rows, columns, repetitions, copies, starts, turns = (each.tolist() for each in lines)
             ids = self._layout.match_id(lines.rows, lines.columns, lines.repetitions).tolist()
             experts = (self._experts(stretch, spans, *seat) for seat in enumerate((rows, columns)))

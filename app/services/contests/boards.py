@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from pydantic import BaseModel
+from pydantic import AliasChoices, BaseModel, Field
 from pydantic_core import to_json
 from sqlalchemy import Connection, delete, insert
 
@@ -19,7 +19,7 @@ VERSIONS_KEPT = 100
 WITHHELD = "the cause is shown only to its author and the organiser"
 
 
-class Seat(BaseModel):
+class Player(BaseModel):
     """An active entry, or a house strategy."""
 
     id: int
@@ -44,24 +44,24 @@ class Seat(BaseModel):
 class Board(BaseModel):
     version: int
     final: bool = False
-    seats: list[Seat]
-    """By name. The disqualified keep theirs and go on playing, so they can return at once."""
+    players: list[Player] = Field(validation_alias=AliasChoices("players", "seats"))
+    """By name. The disqualified stay and go on playing, so they can return at once."""
     disqualified: dict[str, str] = {}
     """The reasons, by entrant."""
     rows: list[Row]
     """As the staff see them."""
 
     @cached_property
-    def by_id(self) -> dict[int, Seat]:
-        return {seat.id: seat for seat in self.seats}
+    def by_id(self) -> dict[int, Player]:
+        return {player.id: player for player in self.players}
 
     @cached_property
-    def by_name(self) -> dict[str, Seat]:
-        return {seat.name: seat for seat in self.seats}
+    def by_name(self) -> dict[str, Player]:
+        return {player.name: player for player in self.players}
 
     @cached_property
-    def by_holder(self) -> dict[str | int, Seat]:
-        return {seat.holder: seat for seat in self.seats}
+    def by_holder(self) -> dict[str | int, Player]:
+        return {player.holder: player for player in self.players}
 
     @cached_property
     def standings(self) -> dict[int, Row]:
@@ -73,7 +73,7 @@ class Board(BaseModel):
 
     @cached_property
     def round_ids(self) -> set[str]:
-        return {seat.round_id for seat in self.seats if seat.round_id}
+        return {player.round_id for player in self.players if player.round_id}
 
     @cached_property
     def _public_json(self) -> list[bytes]:
@@ -124,7 +124,7 @@ def load(database: Database, contest: Record, version: int | None = None) -> Boa
             cause = "that version of the leaderboard is not kept: begin again at the first page"
             raise ConflictError(cause, "version") from None
         board = Board(**blobs.decode(content)[0])
-        return board, 4000 * len(board.seats)
+        return board, 4000 * len(board.players)
 
     return documents.kept((contest.id, "board", wanted), read)
 

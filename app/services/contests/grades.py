@@ -42,14 +42,14 @@ def csv(database: Database, contest: Record, caller: Caller) -> Iterator[str]:
             "leaderboard": "final" if board.final else "live",
             **details.get(key_id, {}),
         }
-        if seat := board.by_holder.get(key_id):
-            created_at = next(entry.created_at for entry in own if entry.id == seat.id)
-            found |= {"entry": seat.name, "entry_id": seat.id}
+        if player := board.by_holder.get(key_id):
+            created_at = next(entry.created_at for entry in own if entry.id == player.id)
+            found |= {"entry": player.name, "entry_id": player.id}
             found["submitted_at"] = created_at.isoformat(timespec="seconds")
         if key_id in board.disqualified:
             found |= {"status": "disqualified", "note": board.disqualified[key_id]}
-        elif seat:
-            row = board.standings[seat.id]
+        elif player:
+            row = board.standings[player.id]
             found |= {"status": row.status, "rank": row.rank, "score": row.score, "note": row.error}
             found["rank_among_entrants"] = bisect_left(ranks, row.rank) + 1
             found["score_low"], found["score_high"] = row.score_interval or (None, None)

@@ -20,7 +20,7 @@ from app.fields import repeated
 from app.schemas.contests import Contest, NewContest, Row, Terms
 from app.schemas.keys import IssuedKey, Joining
 from app.services.contests import boards, records, rounds, submissions, vetting
-from app.services.contests.boards import Board, Seat
+from app.services.contests.boards import Board, Player
 from app.services.contests.records import Record, Rules
 from app.services.definitions import references
 from app.services.jobs import queueing
@@ -63,8 +63,8 @@ def create(database: Database, caller: Caller, request: NewContest) -> Contest:
         "rules": rules.model_dump_json(exclude={"failure_action"}),
         "engine": ENGINE,
     }
-    seats = [
-        Seat(id=number, name=name, entrant_id=None, entrant=None)
+    players = [
+        Player(id=number, name=name, entrant_id=None, entrant=None)
         for number, name in enumerate(rules.house, start=1)
     ]
     rows = [Row(rank=1, name=name) for name in sorted(rules.house)]
@@ -74,8 +74,8 @@ def create(database: Database, caller: Caller, request: NewContest) -> Contest:
         for number, named in enumerate(house, start=1):
             entry = submissions.columns(contest_id, number, named)
             connection.execute(insert(entries), entry | {"version": 1})
-        boards.save(connection, contest_id, Board(version=0, seats=seats, rows=rows))
-        signal(connection, queue.STEWARD)
+        boards.save(connection, contest_id, Board(version=0, players=players, rows=rows))
+        signal(connection, queue.CONTESTS)
     return show(database, records.latest(database, contest_id), caller)
 
 
@@ -106,7 +106,7 @@ def _check_times(opens_at: datetime | None, closes_at: datetime | None) -> None:
 def _check_failure_action(rules: Rules, action: str | None) -> None:
     if action is not None:
         with at("failure_action"):
-            for role in rules.game.roles():
+            for role in rules.game.views():
                 role.action(action)
 
 
@@ -191,7 +191,7 @@ def close(database: Database, contest: Record, caller: Caller) -> None:
     with database.write() as connection:
         if records.lock(connection, contest.id).status in ("scheduled", "open"):
             records.change(connection, contest.id, closes_at=now())
-            signal(connection, queue.STEWARD)
+            signal(connection, queue.CONTESTS)
 
 
 def remove(database: Database, contest: Record, caller: Caller) -> None:

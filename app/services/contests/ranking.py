@@ -1,4 +1,4 @@
-"""Ranks a board's seats from the rounds in which they met. Nothing is played."""
+"""Ranks a board's players from the rounds in which they met. Nothing is played."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from app.engine.results.layout import Layout
 from app.engine.results.scores import Scores
 from app.schemas.contests import Row
 from app.services.contests import records
-from app.services.contests.boards import Board, Seat
+from app.services.contests.boards import Board, Player
 from app.services.contests.records import Record, Rules
 from app.storage import documents
 from app.storage.database import Database
@@ -47,7 +47,7 @@ def _joined(tiles: list[Scores]) -> Scores:
         totals=np.concatenate([tile.totals for tile in tiles]),
         once=np.empty(0, np.bool_),
         ledger=np.empty(0),
-        entry_starts=np.empty(0, np.int64),
+        account_starts=np.empty(0, np.int64),
         faults=[fault for tile in tiles for fault in tile.faults],
     )
 
@@ -67,24 +67,24 @@ def _played(database: Database, round_id: str) -> tuple[Ints, list[Scores]]:
     return documents.kept((round_id, "played"), load)
 
 
-def live_scores(database: Database, seats: list[Seat], since: int = 0) -> Iterator[Scores]:
-    """The pairings among these seats, numbered by their places in the list."""
-    ids = [seat.id for seat in seats]
+def live_scores(database: Database, players: list[Player], since: int = 0) -> Iterator[Scores]:
+    """The pairings among these players, numbered by their places in the list."""
+    ids = [player.id for player in players]
     # Its last cell stands for every entry past the end.
     places = np.full(max(ids, default=0) + 2, -1)
     places[ids] = np.arange(len(ids))
-    rounds = {(seat.since, seat.round_id) for seat in seats if seat.round_id}
+    rounds = {(player.since, player.round_id) for player in players if player.round_id}
     for _, round_id in sorted(each for each in rounds if each[0] >= since):
         roster, joined = _played(database, round_id)
         for scores in joined:
             yield _renumbered(scores, places.take(roster, mode="clip"))
 
 
-def layout_of(rules: Rules, seats: list[Seat]) -> Layout:
-    row, column = rules.game.roles()
+def layout_of(rules: Rules, players: list[Player]) -> Layout:
+    row, column = rules.game.views()
     return Layout(
-        names=[seat.name for seat in seats],
-        players=list(range(len(seats))),
+        names=[player.name for player in players],
+        players=list(range(len(players))),
         opponents=None,
         edges=None,
         newcomers=None,
@@ -103,30 +103,35 @@ def following(
     database: Database,
     contest: Record,
     before: Board,
-    seats: list[Seat],
+    players: list[Player],
     disqualified: dict[str, str],
 ) -> Board:
     """The version after `before`."""
-    seats = sorted(seats, key=lambda seat: seat.name)
-    by_name = {seat.name: seat for seat in seats}
-    absent = [place for place, seat in enumerate(seats) if seat.entrant_id in disqualified]
+    players = sorted(players, key=lambda player: player.name)
+    by_name = {player.name: player for player in players}
+    absent = [place for place, player in enumerate(players) if player.entrant_id in disqualified]
     earlier = {
         before.by_name[row.name].holder: row.rank
         for row in before.rows
         if row.score is not None or row.error
     }
-    layout = layout_of(records.rules(database, contest), seats)
+    layout = layout_of(records.rules(database, contest), players)
     rows = []
-    for standing in rank(layout, lambda: live_scores(database, seats), absent) if seats else ():
-        seat = by_name[standing.name]
-        movement = earlier[seat.holder] - standing.rank if seat.holder in earlier else None
+    for standing in rank(layout, lambda: live_scores(database, players), absent) if players else ():
+        player = by_name[standing.name]
+        movement = earlier[player.holder] - standing.rank if player.holder in earlier else None
         rows.append(
-            Row(**vars(standing), entry_id=seat.entry_id, entrant=seat.entrant, movement=movement)
+            Row(
+                **vars(standing),
+                entry_id=player.entry_id,
+                entrant=player.entrant,
+                movement=movement,
+            )
         )
     return Board(
         version=before.version + 1,
         final=before.final,
-        seats=seats,
+        players=players,
         disqualified=disqualified,
         rows=rows,
     )

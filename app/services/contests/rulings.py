@@ -43,7 +43,7 @@ def rule(
 
 
 def _withdraw(database: Database, connection: Connection, contest: Record, entrant_id: str) -> None:
-    """The round in play is dropped, and the steward starts it again without them."""
+    """The round in play is dropped, and starts again without them."""
     table = contest_tables.entries
     theirs = update(table).filter_by(contest_id=contest.id, entrant_id=entrant_id)
     standing = theirs.where(table.c.status.in_(("queued", "active")))
@@ -62,9 +62,11 @@ def _reranked(
     """None if a newer board has taken away one of its rounds."""
     disqualified = {who: why for who, why in before.disqualified.items() if who != entrant_id}
     disqualified |= {entrant_id: reason} if reason else {}
-    seats = [seat for seat in before.seats if not (withdraw and seat.entrant_id == entrant_id)]
+    players = [
+        player for player in before.players if not (withdraw and player.entrant_id == entrant_id)
+    ]
     try:
-        return ranking.following(database, contest, before, seats, disqualified)
+        return ranking.following(database, contest, before, players, disqualified)
     except NotFoundError:
         if records.latest(database, contest.id).board_version == before.version:
             raise

@@ -85,7 +85,7 @@ def submit(
         row = {"entrant_id": caller.id, "version": version, "behaviour": behaviour}
         row |= columns(contest.id, number, named.model_copy(update={"name": name}))
         connection.execute(insert(entries), row | repeat)
-        signal(connection, queue.STEWARD)
+        signal(connection, queue.CONTESTS)
     return int(number)
 
 
@@ -145,7 +145,7 @@ def _check_size(connection: Connection, contest: Record, rules: Rules) -> None:
     """One more entrant must leave a final that is small enough to be played."""
     query = select(func.count(entries.c.entrant_id.distinct())).filter_by(contest_id=contest.id)
     count = connection.execute(query).scalar_one() + len(rules.house) + 1
-    row, column = rules.game.roles()
+    row, column = rules.game.views()
     matches = count * (count - 1) // (2 if row is column else 1) * rules.repetitions
     bits = (len(row.actions) - 1).bit_length() + (len(column.actions) - 1).bit_length()
     for limit, amount in (

@@ -5,7 +5,7 @@ from sqlalchemy import Connection, exists, select, update
 from app.catalogue.names import fold
 from app.schemas.contests import Row
 from app.services.contests import submissions
-from app.services.contests.boards import Board, Seat
+from app.services.contests.boards import Board, Player
 from app.storage.contest_tables import entries
 
 
@@ -26,7 +26,9 @@ def mark_failed(connection: Connection, contest_id: str, failures: dict[int, Row
         connection.execute(this.values(status="failed", error=row.error, fault=fault))
 
 
-def seat(connection: Connection, contest_id: str, before: Board, newcomers: list[Seat]) -> None:
+def activate(
+    connection: Connection, contest_id: str, before: Board, newcomers: list[Player]
+) -> None:
     """The newcomers become active, and the versions that they displace give way."""
     ours = update(entries).filter_by(contest_id=contest_id)
     connection.execute(
@@ -80,9 +82,9 @@ def queue_later(connection: Connection, contest_id: str, board: Board) -> None:
 
 
 def _queue_again(
-    connection: Connection, contest_id: str, held: Seat, entry_id: int, name: str
+    connection: Connection, contest_id: str, held: Player, entry_id: int, name: str
 ) -> None:
-    """Under the seat's name, if someone else has taken its own."""
+    """Under the player's name, if someone else has taken its own."""
     assert held.entrant_id
     if submissions.is_taken(connection, contest_id, held.entrant_id, name):
         name = held.name

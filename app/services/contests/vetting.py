@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 
 from app import limits
 from app.engine.definitions.blueprint import Blueprint, Strategy
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.learners.learner import Learner
 from app.engine.planning.kinds import Named
 from app.engine.planning.schedule import Schedule
@@ -50,10 +50,10 @@ def vet(database: Database, contest: Record, caller: Caller, rules: Rules, given
     nanoseconds, turns = 0.0, rules.match_turns * rules.repetitions
     with at("definition"):
         for side in dict.fromkeys(schedule.sides):
-            limits.ENTRY_BYTES.check(side.role.built.bytes)
+            limits.ENTRY_BYTES.check(side.view.built.bytes)
             limits.ENTRY_PROGRAMS.check(len(side.blueprints[0].programs))
             allowed = 1e9 * contest.work_limit / turns - nanoseconds
-            nanoseconds += _nanoseconds(side.blueprints[0], side.role, rules, allowed)
+            nanoseconds += _nanoseconds(side.blueprints[0], side.view, rules, allowed)
             if (seconds := nanoseconds * turns / 1e9) > contest.work_limit:
                 raise InvalidError(
                     f"it is too slow: its matches against one opponent would take at least "
@@ -77,21 +77,21 @@ def _check_kinds(strategy: Strategy, allowed: list[str]) -> None:
             _check_kinds(expert.definition, allowed)
 
 
-def _nanoseconds(blueprint: Blueprint, role: Role, rules: Rules, allowed: float) -> float:
+def _nanoseconds(blueprint: Blueprint, view: SeatView, rules: Rules, allowed: float) -> float:
     """A program's cost cannot be told from its text, so it plays a few matches."""
     nanoseconds, turns = blueprint.nanoseconds, round(rules.match_turns)
     for _, source in blueprint.programs:
         limits.PROGRAM_TURNS.check(rules.longest_turns)
-        try_out(source, role)
+        try_out(source, view)
         enough = (allowed - nanoseconds) * turns / NANOSECONDS_A_STEP
-        steps = steps_in_a_match(source, game_view(role), turns, enough)
+        steps = steps_in_a_match(source, game_view(view), turns, enough)
         nanoseconds += steps * NANOSECONDS_A_STEP / turns
     return nanoseconds
 
 
-def _probes(role: Role) -> list[Named]:
+def _probes(view: SeatView) -> list[Named]:
     """Opponents that keep to one action, that mostly do, and that mix them all."""
-    actions = role.actions
+    actions = view.actions
     even = 1 / len(actions)
     probes: list[Strategy] = [Cycle(play="*"), Constant(play=dict.fromkeys(actions, even))]
     for action in actions[:2]:
@@ -102,7 +102,7 @@ def _probes(role: Role) -> list[Named]:
 
 def _trials(rules: Rules, strategy: Strategy, turns: int) -> Iterator[Schedule]:
     """Against fixed opponents from each seat, under one name and so with the same luck."""
-    entry, (row, column) = [Named(name="entry", definition=strategy)], rules.game.roles()
+    entry, (row, column) = [Named(name="entry", definition=strategy)], rules.game.views()
     rosters = [(entry, _probes(column))] + ([] if row is column else [(_probes(row), entry)])
     # A vanishing chance of an end keeps the length from programs, as the contest does.
     conditions = {"turns": turns, "prob_end": rules.prob_end and 1e-20, "repetitions": 1}

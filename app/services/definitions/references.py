@@ -7,7 +7,7 @@ from app.catalogue.names import fold
 from app.engine.definitions.blueprint import Strategy
 from app.engine.games import GameDefinition
 from app.engine.games.game import Game
-from app.engine.games.view import Role
+from app.engine.games.view import SeatView
 from app.engine.learners.learner import Learner
 from app.engine.planning.kinds import Named
 from app.engine.planning.resolve import Names, Resolver
@@ -120,7 +120,7 @@ def check_strategy(
     strategy = Resolver(names).entrant(named).definition
     with at("definition"):
         if meant_for:
-            _fit_any(strategy, list(meant_for.roles(turns=200)))
+            _fit_any(strategy, list(meant_for.views(turns=200)))
         else:
             _check_alone(strategy)
     return {name: key for name, key in names.keys.items() if key and key[0]}
@@ -130,7 +130,7 @@ def _check_alone(strategy: Strategy) -> None:
     strategy.check_alone()
     if isinstance(strategy, Python):
         try:
-            _fit_any(strategy, [each.definition.roles(turns=200)[0] for each in GAMES.values()])
+            _fit_any(strategy, [each.definition.views(turns=200)[0] for each in GAMES.values()])
         except InvalidError as error:
             error.cause += " (if it is not for a built-in game, give its own as `game`)"
             raise
@@ -140,12 +140,12 @@ def _check_alone(strategy: Strategy) -> None:
             _check_alone(expert.definition)
 
 
-def _fit_any(strategy: Strategy, roles: list[Role]) -> None:
+def _fit_any(strategy: Strategy, views: list[SeatView]) -> None:
     refusals = []
-    for role in roles:
+    for view in views:
         try:
-            for _, source in strategy.build(role).programs:
-                try_out(source, role)
+            for _, source in strategy.build(view).programs:
+                try_out(source, view)
         except InvalidError as error:
             refusals.append(error)
         else:

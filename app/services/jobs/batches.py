@@ -79,7 +79,7 @@ class Attempt:
         )
         with closing(Play(schedule, tile, self._pulse)) as play:
             for chunk in play.chunks():
-                if play.lineup.pairings.of_entrants:
+                if play.tile_state.pairings.of_entrants:
                     content = blobs.encode_chunk(chunk)
                     self._unsaved.append({**self._key, "stop": chunk.stop, "content": content})
                     self._unsaved_bytes += len(content)

@@ -120,5 +120,5 @@ def end(
     for lane in set(lanes):
         queue.refill(database, connection, owner_id, lane)
     signal(connection, tournament_id)
-    signal(connection, queue.STEWARD)
+    signal(connection, queue.CONTESTS)
     return True

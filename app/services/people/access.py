@@ -11,14 +11,14 @@ from app.errors import ForbiddenError, UnauthorizedError
 from app.storage.database import Database
 from app.storage.tables import keys
 
-Role = Literal["admin", "organiser", "entrant"]
+KeyRole = Literal["admin", "organiser", "entrant"]
 
 
 @dataclass(frozen=True)
 class Caller:
     id: str
     name: str
-    role: Role
+    role: KeyRole
 
     def controls(self, owner_id: str) -> bool:
         return self.role == "admin" or self.id == owner_id

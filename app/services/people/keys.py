@@ -12,7 +12,7 @@ from app.formats.class_list import Student, at_most_a_few, read_class_list
 from app.formats.class_list.cells import holds_email
 from app.formats.decoding import decode
 from app.formats.text import shown
-from app.schemas.keys import ClassDelimiter, ClassList, IssuedKey, Key, NewKey, Role, tidy
+from app.schemas.keys import ClassDelimiter, ClassList, IssuedKey, Key, KeyRole, NewKey, tidy
 from app.services.people import class_matching
 from app.services.people.access import ADMIN, Caller, digest
 from app.storage import queue
@@ -40,7 +40,7 @@ def _issue(
     connection: Connection,
     issuer_id: str,
     holder: Student,
-    role: Role,
+    role: KeyRole,
     class_name: str | None = None,
 ) -> IssuedKey:
     issued = IssuedKey(

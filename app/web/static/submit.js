@@ -61,8 +61,8 @@ function moves({ players, actions }, opponent) {
     element("i", { className: `cell c${Math.min(names[side].indexOf(action), 7)}`, title: action }, action.slice(0, 2));
   const shown = Math.min(actions[0].length, MOVES_SHOWN);
   const groups = Array.from({ length: Math.ceil(shown / 10) }, (_, group) => {
-    const lane = (side) => element("div", {}, ...actions[side].slice(10 * group, 10 * group + 10).map(cell(side)));
-    return element("div", {}, element("small", {}, `${10 * group}`), lane(own), lane(1 - own));
+    const strip = (side) => element("div", {}, ...actions[side].slice(10 * group, 10 * group + 10).map(cell(side)));
+    return element("div", {}, element("small", {}, `${10 * group}`), strip(own), strip(1 - own));
   });
   return element("div", { className: "moves" }, ...groups);
 }

@@ -82,7 +82,7 @@ NEEDS = {
 @pytest.mark.parametrize("kind", sorted(set(KINDS) - {"path", *LEARNERS}))
 def test_no_kind_that_returns_an_index_is_built_for_a_graph(kind):
     """A kernel would take the index for an address."""
-    role, tried = ShortestPath(**DIAMOND).roles()[0], []
+    view, tried = ShortestPath(**DIAMOND).views()[0], []
     for fields in NEEDS.get(kind, [{}]):
         with suppress(ValidationError):
             tried.append(KINDS[kind](**fields))
@@ -90,4 +90,4 @@ def test_no_kind_that_returns_an_index_is_built_for_a_graph(kind):
     assert tried
     for definition in tried:
         with pytest.raises(InvalidError):
-            definition.build(role)
+            definition.build(view)

@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 
 from app.schemas.contests import NewContest, NewEntry
 from app.schemas.keys import NewKey
-from app.services.contests import boards, entries, lifecycle, records, steward, submissions
+from app.services.contests import boards, entries, lifecycle, records, rounds, submissions
 from app.services.jobs import queueing
 from app.services.people import keys
 from app.services.people.access import ADMIN, Caller
@@ -89,8 +89,8 @@ def test_rounds_that_fail_neither_hang_the_contest_nor_lose_entries(database):
     for caller in callers:
         submissions.submit(database, contest, caller, NewEntry(name=caller.name, definition=COIN))
 
-    while steward.due(database):
-        steward.advance(database, contest.id)
+    while rounds.due(database):
+        rounds.advance(database, contest.id)
         if round_id := records.latest(database, contest.id).round_id:
             with database.write() as connection:
                 queueing.end(database, connection, round_id, "failed", "out of disk")

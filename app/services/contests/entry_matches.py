@@ -18,7 +18,7 @@ from app.schemas.contests import Encounter
 from app.schemas.results import History, Match
 from app.services import matches
 from app.services.contests import boards, entries, ranking, records
-from app.services.contests.boards import Seat
+from app.services.contests.boards import Player
 from app.services.contests.records import Record
 from app.services.people.access import Caller
 from app.storage.database import Database
@@ -28,54 +28,58 @@ T = TypeVar("T")
 
 
 def read(
-    database: Database, contest: Record, viewer: Caller | None, question: Callable[["Meetings"], T]
+    database: Database,
+    contest: Record,
+    viewer: Caller | None,
+    question: Callable[["EntryMatches"], T],
 ) -> T:
     """Asks again of the newer board, if that has taken a round away in the meantime."""
     while True:
         try:
-            return question(Meetings(database, contest, viewer))
+            return question(EntryMatches(database, contest, viewer))
         except (NotFoundError, StopIteration):
             asked, contest = contest, records.latest(database, contest.id)
             if contest.board_version == asked.board_version:
                 raise
 
 
-class Meetings:
+class EntryMatches:
     def __init__(self, database: Database, contest: Record, viewer: Caller | None) -> None:
         self.database, self.contest, self.viewer = database, contest, viewer
         self.board = boards.load(database, contest)
         self.rules = records.rules(database, contest)
 
-    def _shows(self, seat: Seat) -> bool:
-        return self.contest.shows(self.viewer, seat.entrant_id)
+    def _shows(self, player: Player) -> bool:
+        return self.contest.shows(self.viewer, player.entrant_id)
 
-    def _must_show(self, *seats: Seat) -> None:
-        if not any(map(self._shows, seats)):
+    def _must_show(self, *players: Player) -> None:
+        if not any(map(self._shows, players)):
             raise ForbiddenError(
                 "until the organiser reveals them, an entry's matches are shown only to its author"
             )
 
-    def _rivals(self, seat: Seat) -> list[Seat]:
+    def _rivals(self, player: Player) -> list[Player]:
         """In the order of the leaderboard."""
         ranked = (self.board.by_name[row.name] for row in self.board.rows)
-        return [rival for rival in ranked if rival is not seat and rival.since and seat.since]
+        return [rival for rival in ranked if rival is not player and rival.since and player.since]
 
-    def _own(self, seats: tuple[Seat, Seat], both: tuple[T, T]) -> tuple[T | None, T | None]:
+    def _own(self, players: tuple[Player, Player], both: tuple[T, T]) -> tuple[T | None, T | None]:
         row, column = (
-            each if self._shows(seat) else None for seat, each in zip(seats, both, strict=True)
+            each if self._shows(player) else None
+            for player, each in zip(players, both, strict=True)
         )
         return row, column
 
     def encounters(self, entry_id: int) -> list[Encounter]:
         row = entries.find_visible(self.database, self.contest, self.viewer, entry_id)
-        self._must_show(Seat(**row._mapping))
-        if (seat := self.board.by_id.get(entry_id)) is None:
+        self._must_show(Player(**row._mapping))
+        if (player := self.board.by_id.get(entry_id)) is None:
             raise ConflictError(f"only an active entry has results, and this is {row.status}")
-        seats = self.board.seats
-        layout, me = ranking.layout_of(self.rules, seats), seats.index(seat)
+        players = self.board.players
+        layout, me = ranking.layout_of(self.rules, players), players.index(player)
         # Over its own pairings alone, each rival's tally is that rival's result against it.
-        tally = Tally(layout, np.ones(len(seats), np.bool_))
-        for scores in ranking.live_scores(self.database, seats, seat.since):
+        tally = Tally(layout, np.ones(len(players), np.bool_))
+        for scores in ranking.live_scores(self.database, players, player.since):
             tally.add(ranking.only(scores, (scores.rows == me) | (scores.columns == me)))
         faults: dict[int, MatchFault] = {}
         for fault in sorted(tally.faults, key=lambda fault: (fault.repetition, fault.turn)):
@@ -83,11 +87,13 @@ class Meetings:
             if pairing[fault.side] == me:
                 faults.setdefault(pairing[1 - fault.side], fault)
 
-        places = {each.id: place for place, each in enumerate(seats)}
+        places = {each.id: place for place, each in enumerate(players)}
         found = []
-        for rival in self._rivals(seat):
+        for rival in self._rivals(player):
             place = places[rival.id]
-            played, wins, losses = (int(n[place]) for n in (tally.seats, tally.losses, tally.wins))
+            played, wins, losses = (
+                int(n[place]) for n in (tally.matches, tally.losses, tally.wins)
+            )
             turns = played / layout.repetitions * tally.lengths.sum()
             found.append(
                 Encounter(
@@ -98,45 +104,45 @@ class Meetings:
                     wins=wins,
                     draws=played - wins - losses,
                     losses=losses,
-                    counts=not self.board.failures.keys() & {seat.id, rival.id},
+                    counts=not self.board.failures.keys() & {player.id, rival.id},
                     fault=Fault(**faults[place].model_dump()) if place in faults else None,
                 )
             )
         return found
 
-    def _named(self, name: str) -> Seat:
-        # The disqualified have a seat and no row, and their being gone is not for others to learn.
-        seats = (s for s in self.board.seats if s.id in self.board.standings or self._shows(s))
-        by_fold = {fold(seat.name): seat.name for seat in seats}
+    def _named(self, name: str) -> Player:
+        # The disqualified play and have no row, and their being gone is not for others to learn.
+        players = (s for s in self.board.players if s.id in self.board.standings or self._shows(s))
+        by_fold = {fold(player.name): player.name for player in players}
         if fold(name) not in by_fold:
             raise NotFoundError(f"there is no entry {name!r}{suggestion(name, by_fold)}")
         return self.board.by_name[by_fold[fold(name)]]
 
-    def _round(self, one: Seat, other: Seat) -> Results:
-        round_id = max(one, other, key=lambda seat: seat.since).round_id
+    def _round(self, one: Player, other: Player) -> Results:
+        round_id = max(one, other, key=lambda player: player.since).round_id
         if one is other or round_id is None or not (one.since and other.since):
             raise NotFoundError(f"{one.name!r} and {other.name!r} have not met")
         return Results(self.database, round_id)
 
     def page(self, player: str | None, opponent: str | None, start: int, limit: int) -> list[Match]:
         """Whichever seats they had. Without a player, those of the viewer's own entry."""
-        seat = self._named(player) if player else self.board.by_holder.get(self._viewer_id)
-        if seat is None:
+        own = self._named(player) if player else self.board.by_holder.get(self._viewer_id)
+        if own is None:
             raise InvalidError("name an entry, since you have none on the leaderboard", "player")
-        rivals = [self._named(opponent)] if opponent else self._rivals(seat)
-        self._must_show(seat, *(rivals if opponent else ()))
-        each = self.rules.repetitions * len(set(map(id, self.rules.game.roles())))
+        rivals = [self._named(opponent)] if opponent else self._rivals(own)
+        self._must_show(own, *(rivals if opponent else ()))
+        each = self.rules.repetitions * len(set(map(id, self.rules.game.views())))
         skipped, first = divmod(start, each)
-        return list(islice(self._listed(seat, rivals[skipped:], first), limit))
+        return list(islice(self._listed(own, rivals[skipped:], first), limit))
 
     @property
     def _viewer_id(self) -> str:
         return self.viewer.id if self.viewer else ""
 
-    def _listed(self, seat: Seat, rivals: list[Seat], first: int) -> Iterator[Match]:
+    def _listed(self, player: Player, rivals: list[Player], first: int) -> Iterator[Match]:
         for rival in rivals:
-            results = self._round(seat, rival)
-            chosen = matches.pairings(results.layout, seat.name, rival.name)
+            results = self._round(player, rival)
+            chosen = matches.pairings(results.layout, player.name, rival.name)
             yield from map(self._as_seen, matches.listed(results, chosen, first))
             first = 0
 
@@ -150,8 +156,8 @@ class Meetings:
         match.faults = faults if any(faults) else None
         return match
 
-    def _locate(self, match_id: int) -> tuple[tuple[Seat, Seat], Results, int]:
-        """A match's seats, its round, and its id there."""
+    def _locate(self, match_id: int) -> tuple[tuple[Player, Player], Results, int]:
+        """A match's players, its round, and its id there."""
         pairing, repetition = divmod(max(match_id, 0), self.rules.repetitions)
         diagonal = (math.isqrt(8 * pairing + 1) - 1) // 2
         column_id = pairing - diagonal * (diagonal + 1) // 2
@@ -171,7 +177,7 @@ class Meetings:
         return self._as_seen(matches.get(results, id_in_round))
 
     def history(self, match_id: int, start: int, limit: int) -> History:
-        seats, results, id_in_round = self._locate(match_id)
+        players, results, id_in_round = self._locate(match_id)
         history = matches.history(results, id_in_round, start, limit)
-        history.experts = self._own(seats, history.experts)
+        history.experts = self._own(players, history.experts)
         return history
