@@ -1,5 +1,6 @@
 """The building blocks of definitions, with the checks that they all share."""
 
+import hashlib
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -47,6 +48,11 @@ class Model(BaseModel):
         if isinstance(given, dict) and len(given) > MOST_FIELDS:
             raise ValueError(f"there are {len(given):,} fields, most of which do not exist")
         return given
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal only for equal models. A new field changes it, so it is never stored."""
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         """Without its cached properties, which were worked out from the fields as they were."""

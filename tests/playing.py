@@ -8,16 +8,16 @@ from pydantic import TypeAdapter
 
 from app.catalogue import strategies as catalogue
 from app.catalogue.games import GAMES
-from app.engine.definitions.named import Reference
+from app.engine.definitions.strategy import Reference
 from app.engine.planning.kinds import Named
 from app.engine.planning.resolve import Resolver
 from app.engine.planning.schedule import Schedule
 from app.engine.planning.setup import Setup
 from app.engine.planning.tiling import Tile
-from app.engine.playing.ledger import CostAccount, LearnerAccount
 from app.engine.playing.play import Play
 from app.engine.playing.trace import trace
-from app.engine.results.history import cut
+from app.engine.results.ledger import CostAccount, LearnerAccount
+from app.engine.results.tape import cut
 
 
 def named(name, kind, **fields):

@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 
 from app.engine.kernels.structs import Floats, Ints
-from app.engine.results.history import cut
 from app.engine.results.layout import Layout
 from app.engine.results.scores import Chunk
+from app.engine.results.tape import cut
 
 Spacing = Literal["linear", "log"]
 LEVELS = (0, 0.05, 0.25, 0.5, 0.75, 0.95, 1)

@@ -3,11 +3,11 @@
 from pydantic import BaseModel, ConfigDict
 
 from app.engine.games.cost_game import cost_game
-from app.engine.games.view import ROW
+from app.engine.games.game import ROW
 from app.engine.learners.leader import Leader
 from app.engine.learners.learner import Learner
 from app.engine.planning.schedule import Schedule
-from app.engine.playing.ledger import CostAccount
+from app.engine.results.ledger import CostAccount
 
 
 class Hindsight(BaseModel):
@@ -40,7 +40,7 @@ def hindsight(schedule: Schedule, row: int, column: int, account: CostAccount) -
     )
     # An expert that reacts lets the player's own draws into the losses, as an opponent would.
     oblivious = column in schedule.layout.oblivious and not any(
-        expert.definition.reacts for expert in side.blueprints[row].experts
+        expert.reacts for expert in side.blueprints[row].experts
     )
     if isinstance(player, Learner):
         regret = player.regret_bound(view, inputs, oblivious)

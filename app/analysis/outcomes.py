@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from app.engine.games.view import SEATS
+from app.engine.games.game import SEATS
 from app.engine.kernels.structs import Ints
 from app.engine.results.layout import Layout
 from app.engine.results.scores import Chunk, Recordings, Scores

@@ -11,7 +11,7 @@ from app.analysis.standings import TIE
 from app.engine.games.cost_game import CostGame
 from app.engine.games.linear import Linear
 from app.engine.kernels.structs import Floats, Ints
-from app.engine.playing.ledger import CostAccount, Gap, LearnerAccount
+from app.engine.results.ledger import CostAccount, Gap, LearnerAccount
 
 
 class ExpertRecord(BaseModel):

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import ConfigDict
 
-from app.engine.definitions.named import Reference
+from app.engine.definitions.strategy import Reference
 from app.engine.planning.kinds import Named
 from app.fields import Model, Probability, Turns
 from app.schemas.common import Answer, GameReference

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, AwareDatetime, ConfigDict, Field
 
 from app import limits
 from app.analysis.standings import Standing
-from app.engine.definitions.named import Reference
+from app.engine.definitions.strategy import Reference
 from app.engine.planning.kinds import KINDS, Definition
 from app.engine.planning.setup import Conditions, Seed
 from app.engine.results.scores import Fault

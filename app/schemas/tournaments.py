@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field
 
 from app import limits
-from app.engine.definitions.named import Reference
+from app.engine.definitions.strategy import Reference
 from app.engine.planning.kinds import Named
 from app.engine.planning.setup import Conditions, NamePair, Seed
 from app.fields import Name

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from app.analysis.curves import LEVELS, Spacing, histogram, running_means, spaced
-from app.engine.games.view import SEATS
+from app.engine.games.game import SEATS
 from app.engine.kernels.structs import Floats, Ints
 from app.engine.results.layout import Layout
 from app.errors import ConflictError, NotFoundError

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from app.engine.results.history import Stretch, cut
 from app.engine.results.layout import Layout
 from app.engine.results.scores import Fault
+from app.engine.results.tape import Stretch, cut
 from app.errors import InvalidError, NotFoundError
 from app.schemas.results import History, Match
 from app.services.results import numbers_of

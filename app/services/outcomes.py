@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from app.analysis.failures import culprits
 from app.analysis.outcomes import MOST_CELLS, OutcomeTally, Shape
-from app.engine.games.view import ROW, SEATS
+from app.engine.games.game import ROW, SEATS
 from app.engine.kernels.structs import Ints
 from app.engine.results.layout import Layout
 from app.errors import ConflictError

@@ -9,9 +9,9 @@ import numpy as np
 from app.analysis.hindsight import hindsight
 from app.analysis.regret import Decisions, Played, to_experts
 from app.engine.games.cost_game import cost_game
-from app.engine.games.view import SEATS
-from app.engine.playing.ledger import CostAccount, LearnerAccount
+from app.engine.games.game import SEATS
 from app.engine.results.layout import Bench, Layout
+from app.engine.results.ledger import CostAccount, LearnerAccount
 from app.engine.results.scores import COSTS
 from app.schemas.results import CostRegret, Regret
 from app.services.pairings import Meeting

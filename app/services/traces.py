@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.analysis.curves import Spacing, spaced
-from app.engine.games.view import COLUMN, ROW
+from app.engine.games.game import COLUMN, ROW
 from app.engine.kernels.structs import Floats
 from app.engine.playing.readiness import ENGINE
 from app.engine.playing.trace import trace

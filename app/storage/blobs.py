@@ -12,11 +12,11 @@ import zstandard
 from numpy.typing import NDArray
 from pydantic_core import from_json, to_json
 
-from app.engine.playing.ledger import widened
+from app.engine.results.ledger import widened
 from app.engine.results.scores import Chunk, MatchFault, Scores
 
 FORMAT = b"\x02"
-# The same, but that a ledger's entries end before their gaps.
+# The same, but that a ledger's accounts end before their gaps, and are called entries.
 _FIRST_FORMAT = b"\x01"
 # Short repeats in noisy play save next to nothing, and looking for them takes a third of the time.
 _QUICK = zstandard.ZstdCompressionParameters.from_level(1, min_match=7, hash_log=10)
@@ -60,7 +60,8 @@ def decode_scores(blob: bytes) -> Scores:
     values, arrays = decode(blob)
     values["faults"] = [MatchFault(**fault) for fault in values["faults"]]
     if blob[:1] == _FIRST_FORMAT:
-        arrays["ledger"], arrays["entry_starts"] = widened(arrays["ledger"], arrays["entry_starts"])
+        starts = arrays.pop("entry_starts")
+        arrays["ledger"], arrays["account_starts"] = widened(arrays["ledger"], starts)
     return Scores(**values | arrays)
 
 

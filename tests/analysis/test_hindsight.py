@@ -5,8 +5,8 @@ import pytest
 
 from app.analysis.hindsight import hindsight
 from app.engine.planning.tiling import Tile
-from app.engine.playing.ledger import CostAccount
 from app.engine.playing.play import Play
+from app.engine.results.ledger import CostAccount
 from tests.cost_games import DIAMOND, LEADERS, LINEAR, experts, label, looked_back, table
 from tests.playing import Duel, named
 

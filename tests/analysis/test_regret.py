@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from app.analysis.regret import Decisions, Played, to_experts
-from app.engine.playing.ledger import CostAccount, LearnerAccount
+from app.engine.results.ledger import CostAccount, LearnerAccount
 from app.engine.results.scores import COSTS
 from app.storage import blobs
 from tests.cost_games import DIAMOND, experts, looked_back

@@ -12,7 +12,7 @@ from app.engine.planning import tiling
 from app.engine.planning.kinds import Named
 from app.engine.planning.tiling import Tile, tiles
 from app.engine.playing.play import Play
-from app.engine.results.history import cut
+from app.engine.results.tape import cut
 from app.errors import InvalidError
 from tests.playing import Duel, named, schedule_of
 

@@ -3,10 +3,11 @@ from typing import Annotated, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from app.engine.definitions.blueprint import Blueprint, Strategy
+from app.engine.definitions.blueprint import Blueprint
+from app.engine.definitions.strategy import Strategy
 from app.engine.games.cost_game import cost_game
+from app.engine.games.game import SeatView
 from app.engine.games.referee import referee_of
-from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import Seat, State
 from app.engine.kernels.structs import Floats, SharedFloats
@@ -69,4 +70,4 @@ class Congestion(Strategy):
             strength=usual_strength if self.strength is None else self.strength,
             memory=self.memory,
         )
-        return Blueprint(step, state, deterministic=True, nanoseconds=5 + len(base) / 2)
+        return Blueprint(step, state, draws=False, nanoseconds=5 + len(base) / 2)

@@ -4,10 +4,11 @@ import numpy as np
 from pydantic import Field
 
 from app import limits
-from app.engine.definitions.blueprint import Blueprint, Strategy
+from app.engine.definitions.blueprint import Blueprint
+from app.engine.definitions.strategy import Strategy
 from app.engine.games.cost_game import cost_game
+from app.engine.games.game import SeatView
 from app.engine.games.referee import referee_of
-from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import Seat, State
 from app.engine.kernels.structs import SharedFloats
@@ -50,5 +51,5 @@ class CostTable(Strategy):
                 game.vector(row, "costs", turn)
         table = np.array(self.costs, np.float64)
         return Blueprint(
-            step, CostTableState(table=table.ravel()), deterministic=True, nanoseconds=2 + width / 2
+            step, CostTableState(table=table.ravel()), draws=False, nanoseconds=2 + width / 2
         )

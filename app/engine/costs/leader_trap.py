@@ -2,13 +2,14 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from app.engine.definitions.blueprint import Blueprint, Strategy
+from app.engine.definitions.blueprint import Blueprint
+from app.engine.definitions.strategy import Strategy
 from app.engine.games.cost_game import cost_game
 from app.engine.games.dijkstra import NO_GRAPH, Graph, aim, shortest_path
+from app.engine.games.game import SeatView
 from app.engine.games.linear import Linear
 from app.engine.games.referee import EXPERTS, PATHS, best_listed, referee_of
 from app.engine.games.shortest_path import ShortestPath
-from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.lowering import counted_at
 from app.engine.kernels.state import Seat, State
@@ -67,4 +68,4 @@ class LeaderTrap(Strategy):
             average, cost = game.vectors.mean(axis=0), cost + game.vectors.size
         path = np.zeros(len(graph.distances), np.int64)
         state = LeaderTrapState(low=low, high=high, average=average, graph=graph, path=path)
-        return Blueprint(step, state, deterministic=True, nanoseconds=cost)
+        return Blueprint(step, state, draws=False, nanoseconds=cost)

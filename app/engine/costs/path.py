@@ -5,9 +5,10 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from app import limits
-from app.engine.definitions.blueprint import Blueprint, Strategy
+from app.engine.definitions.blueprint import Blueprint
+from app.engine.definitions.strategy import Strategy
+from app.engine.games.game import SeatView
 from app.engine.games.shortest_path import ShortestPath
-from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import Seat, State
 from app.engine.kernels.structs import SharedInts
@@ -56,7 +57,7 @@ class Path(Strategy):
             _check(view.game, edges)
         state = PathState(counted_edges=np.array([len(edges), *edges], np.int64))
         # A learner prices the path on every turn.
-        return Blueprint(step, state, deterministic=True, nanoseconds=2 + len(edges))
+        return Blueprint(step, state, draws=False, nanoseconds=2 + len(edges))
 
 
 def _edges_through(game: ShortestPath, nodes: list[str]) -> list[int]:

@@ -3,10 +3,11 @@ from typing import Annotated, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from app.engine.definitions.blueprint import Blueprint, Strategy
+from app.engine.definitions.blueprint import Blueprint
+from app.engine.definitions.strategy import Strategy
 from app.engine.games.cost_game import cost_game
+from app.engine.games.game import SeatView
 from app.engine.games.referee import referee_of
-from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.randomness import below, bits_at, draw_bits, uniform
 from app.engine.kernels.state import Seat, State
@@ -80,6 +81,6 @@ class RandomCosts(Strategy):
         return Blueprint(
             step,
             state,
-            deterministic=base is not None and not (self.spread or self.jitter or self.shift_every),
+            draws=base is None or bool(self.spread or self.jitter or self.shift_every),
             nanoseconds=8 + per_entry * game.dimension(),
         )

@@ -1,35 +1,52 @@
-"""What every kind of strategy is: a definition that builds a blueprint for a seat."""
+"""A strategy made ready for one seat: its step, and its state before the first turn."""
 
-import hashlib
-from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, Self
 
-from app import limits
-from app.engine.games.view import SeatView
-from app.engine.kernels.compiler import Kernel
-from app.engine.kernels.state import State
-from app.engine.kernels.structs import Block, locate, pack
-from app.errors import InvalidError
-from app.fields import Model, Name
+from app.engine import sandbox
+from app.engine.kernels.compiler import Kernel, inlined
+from app.engine.kernels.lowering import call, struct_at
+from app.engine.kernels.state import Parent, Seat, State
+from app.engine.kernels.structs import Block, Ints, join, locate, pack
+from app.fields import Model
 
 
 @dataclass(frozen=True, eq=False)
 class Blueprint:
-    """A strategy ready to play. Each match gets its own copy of its block."""
+    """Each match gets its own copy of its block."""
 
     step: Kernel
     state: State
-    deterministic: bool
+    draws: bool
+    """Whether its own step may draw random numbers."""
     nanoseconds: float
     """A rough cost per turn, by which work is cut into batches and held to its limit."""
     watches: bool = True
     """False if its step needs only its arguments and random numbers from the seat."""
-    experts: tuple["Expert", ...] = ()
+    children: Sequence["Blueprint"] = ()
+    experts: Sequence["Expert"] = ()
+    """A learner's children, on which it keeps books."""
     source: str | None = None
     """The program that the sandbox plays for it."""
+
+    @classmethod
+    def holding(
+        cls,
+        children: Sequence["Blueprint"],
+        step: Kernel,
+        state: type[Parent],
+        *,
+        draws: bool,
+        nanoseconds: float,
+        experts: Sequence["Expert"] = (),
+        **fields: Any,
+    ) -> Self:
+        """Of a strategy that holds others. `draws` and `nanoseconds` leave the children out."""
+        blocks = join([child.block for child in children])
+        cost = nanoseconds + sum(1 + child.nanoseconds for child in children)
+        return cls(step, state(children=blocks, **fields), draws, cost, True, children, experts)
 
     @cached_property
     def block(self) -> Block:
@@ -37,13 +54,19 @@ class Blueprint:
         return pack(self.state)
 
     def parts(self, start: int = 0) -> Iterator[tuple[int, "Blueprint"]]:
-        """Itself and its experts at any depth, each with the place where its block begins."""
+        """Itself and its children at any depth, each with the place where its block begins."""
         yield start, self
-        if self.experts:
-            start += locate(self.block, type(self.state), "experts")
-        for expert in self.experts:
-            yield from expert.blueprint.parts(start)
-            start += len(expert.blueprint.block)
+        if self.children:
+            start += locate(self.block, type(self.state), "children")
+        for child in self.children:
+            yield from child.parts(start)
+            start += len(child.block)
+
+    @cached_property
+    def deterministic(self) -> bool:
+        """For a program it takes the compiler to tell."""
+        draws = self.draws or (self.source is not None and sandbox.may_draw(self.source))
+        return not draws and all(child.deterministic for child in self.children)
 
     @cached_property
     def programs(self) -> list[tuple[int, str]]:
@@ -56,55 +79,15 @@ class Blueprint:
         return block
 
 
-class Strategy(Model):
-    reveals_costs: ClassVar[bool] = False
-    """True of the opponents in a cost game."""
-    takes_paths: ClassVar[bool] = False
-    """True if on a graph its step returns a path's address, as the referee expects."""
-    reacts: ClassVar[bool] = True
-    """False if its play never depends on the other seat's."""
-
-    @abstractmethod
-    def blueprint(self, view: SeatView) -> Blueprint:
-        """Check that the strategy fits the role, and prepare it. Kernels check nothing."""
-
-    @property
-    def fingerprint(self) -> str:
-        """Equal only for equal definitions. A new parameter changes it, so it is never stored."""
-        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
-
-    def check_alone(self) -> None:
-        """Refuse what could fit no game, for a strategy that is stored without one."""
-
-    def most_turns(self) -> int | None:
-        """The turns that it can play, if it ever runs out."""
-        return None
-
-    def build(self, view: SeatView) -> Blueprint:
-        built = view.built
-        built.strategies += 1
-        limits.STRATEGIES.check(built.strategies)
-        if id(self) not in built.blueprints:
-            self._check_seat(view)
-            new = self.blueprint(view)
-            built.bytes += new.block.nbytes + new.state.shared_bytes()
-            limits.ROSTER_BYTES.check(built.bytes)
-            # Holding the definition keeps its identity from being reused.
-            built.blueprints[id(self)] = self, new
-        blueprint: Blueprint = built.blueprints[id(self)][1]
-        return blueprint
-
-    def _check_seat(self, view: SeatView) -> None:
-        if self.reveals_costs and not view.reveals_costs:
-            raise InvalidError("it reveals costs, so it belongs in a cost game's `opponents`")
-        if view.reveals_costs and not self.reveals_costs:
-            raise InvalidError("an opponent in a cost game reveals costs, as `cost_table` does")
-        if not (view.actions or self.reveals_costs or self.takes_paths):
-            raise InvalidError("on a graph a player is a learner, or of the kind 'path'")
-
-
 @dataclass(frozen=True)
 class Expert:
-    name: Name
-    definition: Strategy
+    name: str
+    definition: Model
+    reacts: bool
     blueprint: Blueprint
+
+
+@inlined
+def ask(children: Ints, start: int, seat: Seat, learn: bool) -> int:
+    """In a step, once a turn: show the last turn to the child at `start`, and take its choice."""
+    return call(struct_at(children, start, State), seat, learn, seat.mine, seat.theirs)

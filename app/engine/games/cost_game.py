@@ -6,9 +6,8 @@ from typing import Annotated
 import numpy as np
 from pydantic import AfterValidator, Field
 
-from app.engine.games.game import Game
+from app.engine.games.game import COLUMN, ROW, Game, SeatView
 from app.engine.games.referee import Referee
-from app.engine.games.view import COLUMN, ROW, SeatView
 from app.engine.kernels.state import MatchState, Seat
 from app.engine.kernels.structs import Floats, pack
 from app.errors import InvalidError
@@ -35,13 +34,8 @@ class CostGame(Game):
     def decision_names(self) -> tuple[str, ...]:
         """Empty where there are too many to list."""
 
-    @abstractmethod
-    def dimension(self) -> int:
-        """The length of a cost vector."""
-
     def bytes_per_turn(self) -> float:
-        """The most that a turn's history takes, beside its actions."""
-        return 8
+        return 8 + self.path_words() / 2
 
     def decision_range(self) -> tuple[float, float] | None:
         """What a decision can cost, where that is declared."""

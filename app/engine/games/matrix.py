@@ -6,8 +6,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from app import limits
-from app.engine.games.game import Game
-from app.engine.games.view import COLUMN, ROW, SeatView
+from app.engine.games.game import COLUMN, ROW, Game, SeatView
 from app.engine.kernels.state import MatchState, Seat
 from app.engine.kernels.structs import Floats
 from app.fields import DISTINCT, ActionName, Number

@@ -27,8 +27,6 @@ class Referee(Struct):
     high: float = np.inf
     strays: int = 0
     """The costs so far that fell outside the declared range."""
-    leader: int = 0
-    """The step of the last leader to move. A learner moves after its experts do."""
     vectors: SharedFloats
     graph: Graph
     unperturbed: Perturbation

@@ -110,8 +110,8 @@ class ShortestPath(CostGame):
     def referee(self) -> Referee:
         return new_referee(self.dimension(), graph=self.graph)
 
-    def bytes_per_turn(self) -> float:
-        return 8 + len(self.nodes) / 2
+    def path_words(self) -> int:
+        return len(self.nodes)
 
     def search_nanoseconds(self) -> float:
         """A rough cost of a search that has nothing to aim by."""

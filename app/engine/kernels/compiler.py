@@ -6,13 +6,15 @@ import os
 import sys
 import threading
 from collections.abc import Callable
+from contextvars import copy_context
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar, cast, get_type_hints
 
 import numba
 import platformdirs
 
-from app.engine.kernels.lowering import numba_type
+from app.engine.kernels.lowering import inlines_into_wrapper, numba_type
+from app.engine.kernels.state import State
 from app.engine.kernels.structs import Block
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -53,7 +55,9 @@ class Kernel:
         self.every.append(self)
 
     def _compile(self) -> Any:
-        *arguments, result = map(numba_type, get_type_hints(self.function).values())
+        hints = list(get_type_hints(self.function).values())
+        *arguments, result = map(numba_type, hints)
+        inlines_into_wrapper.set(issubclass(hints[0], State))
         CACHE_FOLDER.mkdir(mode=0o700, parents=True, exist_ok=True)
         numba.config.CACHE_DIR = str(CACHE_FOLDER)
         return numba.cfunc(result(*arguments), cache=True, **OPTIONS)(self.function)
@@ -62,7 +66,7 @@ class Kernel:
         """Its address, which is good for the life of the process: it is compiled only once."""
         with self._compiling:
             if self._compiled is None:
-                self._compiled = self._compile()
+                self._compiled = copy_context().run(self._compile)
         return int(self._compiled.address)
 
     def __call__(self, block: Block) -> int:

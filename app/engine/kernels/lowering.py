@@ -1,6 +1,7 @@
 """Teaches numba what a `Struct` is. The only file that speaks LLVM."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -124,11 +125,14 @@ call: Callable[[Struct, Struct, bool, int, int], int] = intrinsic(_call_step)
 counted_at: Callable[[int], Ints] = intrinsic(_counted_at)
 
 
+# numba forbids inlining a cfunc into its C wrapper, which doubles the cost of calling a step.
+inlines_into_wrapper = ContextVar("inlines_into_wrapper", default=False)
+
+
 def _call_function(convention: Any, builder: Any, *arguments: Any, **options: Any) -> Any:
-    if builder.function.name.startswith("cfunc.") and "4step" in builder.function.name:
+    if inlines_into_wrapper.get() and builder.function.name.startswith("cfunc."):
         options["attrs"] = None
     return _numbas_call_function(convention, builder, *arguments, **options)
 
 
-# numba forbids inlining a cfunc into its C wrapper, which doubles the cost of calling a step.
 _numbas_call_function, CPUCallConv.call_function = CPUCallConv.call_function, _call_function

@@ -48,3 +48,11 @@ class State(Struct):
     """
     followed: int = 0
     """The expert whose advice a learner took."""
+    is_leader: bool = False
+
+
+class Parent(State):
+    """The state of a strategy that holds others."""
+
+    children: Ints
+    """Their own blocks, end to end."""

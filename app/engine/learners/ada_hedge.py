@@ -4,7 +4,7 @@ from typing import Literal
 import numpy as np
 
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import SeatView
+from app.engine.games.game import SeatView
 from app.engine.kernels.compiler import Kernel, inlined
 from app.engine.kernels.state import Seat
 from app.engine.kernels.structs import Floats
@@ -55,13 +55,13 @@ class AdaHedge(Learner):
     kind: Literal["ada_hedge"] = "ada_hedge"
 
     def blueprint(self, view: SeatView) -> Blueprint:
-        advisors = self.advisors(view)
-        count = len(advisors)
+        experts = self.build_experts(view)
+        count = len(experts)
         return assemble(
             step,
             AdaHedgeState,
             view,
-            advisors,
+            experts,
             nanoseconds=15 + 3.5 * count,
             lags=np.zeros(count),
             log_count=math.log(count),

@@ -4,7 +4,7 @@ from pydantic import Field, model_validator
 
 from app import limits
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import SeatView
+from app.engine.games.game import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import Seat
 from app.engine.learners.learner import Learner
@@ -70,18 +70,18 @@ class Eee(Learner):
         return self
 
     def blueprint(self, view: SeatView) -> Blueprint:
-        advisors = self.advisors(view)
+        experts = self.build_experts(view)
         rate, power, last = {
             "polynomial": (1.0, 0.5, limits.TURNS.most),
             "constant": (0.1, 0.0, limits.TURNS.most),
-            "explore_then_exploit": (1.0, 0.0, 10 * len(advisors)),
+            "explore_then_exploit": (1.0, 0.0, 10 * len(experts)),
         }[self.schedule]
         growth = 0 if self.phase_length else 1
         return in_phases(
             step,
             EeeState,
             view,
-            advisors,
+            experts,
             rate=rate if self.rate is None else self.rate,
             power=power if self.power is None else self.power,
             last=self.explore_phases or last,

@@ -4,7 +4,7 @@ from typing import Literal
 import numpy as np
 
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import SeatView
+from app.engine.games.game import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import Seat
 from app.engine.kernels.structs import Floats
@@ -52,15 +52,15 @@ class Exp4(Learner):
     """The rate, per unit of payoff or cost. Left out, it is √(ln n / (tK)) over their range."""
 
     def blueprint(self, view: SeatView) -> Blueprint:
-        advisors = self.advisors(view)
-        count = len(advisors)
+        experts = self.build_experts(view)
+        count = len(experts)
         actions = len(view.actions) or count
         noise = view.noise if actions > 1 else 0.0
         return assemble(
             step,
             Exp4State,
             view,
-            advisors,
+            experts,
             nanoseconds=15 + 3 * count,
             lags=np.zeros(count),
             eta=self.eta or 0.0,

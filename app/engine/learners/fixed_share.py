@@ -2,7 +2,7 @@ import math
 from typing import Literal
 
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import SeatView
+from app.engine.games.game import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import Seat
 from app.engine.learners.exponential import decay
@@ -60,13 +60,13 @@ class FixedShare(Learner):
         if self.alpha is not None and self.alpha < LEAST_SHARE:
             hedge = Hedge.model_construct(experts=self.experts, k=self.k, eta=self.eta)
             return hedge.blueprint(view)
-        advisors = self.advisors(view)
+        experts = self.build_experts(view)
         return assemble(
             step,
             FixedShareState,
             view,
-            advisors,
-            nanoseconds=15 + 3 * len(advisors),
+            experts,
+            nanoseconds=15 + 3 * len(experts),
             eta=self.eta or 0.0,
             alpha=self.alpha or 0.0,
         )

@@ -1,7 +1,7 @@
 from typing import Literal
 
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import SeatView
+from app.engine.games.game import SeatView
 from app.engine.kernels.compiler import Kernel, inlined
 from app.engine.kernels.state import Seat
 from app.engine.kernels.structs import Floats
@@ -30,7 +30,7 @@ def step(me: LeaderState, seat: Seat, learn: bool) -> int:
     consult(me, seat, learn)
     if me.asks_oracle:
         return lead(me, seat, me.sums)
-    return take(me, seat, _first_of_the_best(me.sums, me.sizes))
+    return take(me, _first_of_the_best(me.sums, me.sizes))
 
 
 class FollowTheLeader(Leader):
@@ -46,7 +46,7 @@ class FollowTheLeader(Leader):
         return super().asks_oracle(view) and not view.actions
 
     def blueprint(self, view: SeatView) -> Blueprint:
-        return self.leader(step, LeaderState, view, deterministic=True)
+        return self.assemble(step, LeaderState, view, draws=False)
 
     def regret_bound(self, view: SeatView, inputs: BoundInputs, oblivious: bool) -> float:
         return inputs.span_changes

@@ -4,7 +4,7 @@ from typing import Any, Literal
 import numpy as np
 
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import SeatView
+from app.engine.games.game import SeatView
 from app.engine.kernels.compiler import Kernel, inlined
 from app.engine.kernels.state import Seat
 from app.engine.kernels.structs import Floats
@@ -80,8 +80,8 @@ class Hedge(Learner):
     followed, as in footnote 2 of de Farias and Megiddo (2003)."""
 
     def blueprint(self, view: SeatView) -> Blueprint:
-        advisors = self.advisors(view)
-        count = len(advisors)
+        experts = self.build_experts(view)
+        count = len(experts)
         fields: dict[str, Any] = {
             "nanoseconds": 10 + 2.5 * count,
             "lags": np.zeros(count),
@@ -89,9 +89,9 @@ class Hedge(Learner):
             "pace": 2 * math.sqrt(math.log(count)),
         }
         if self.credit == "advice":
-            return assemble(step, ExponentialState, view, advisors, **fields)
+            return assemble(step, ExponentialState, view, experts, **fields)
         fields |= {"turns": np.zeros(count), "means": np.zeros(count)}
-        return assemble(step_on_achieved, HedgeState, view, advisors, **fields)
+        return assemble(step_on_achieved, HedgeState, view, experts, **fields)
 
     def regret_bound(self, view: SeatView, inputs: BoundInputs, oblivious: bool) -> float | None:
         if self.credit != "advice":

@@ -4,15 +4,15 @@ from typing import Literal
 import numpy as np
 
 from app.engine.definitions.blueprint import Blueprint
+from app.engine.games.game import SeatView
 from app.engine.games.linear import Linear
 from app.engine.games.perturbation import draw
 from app.engine.games.referee import referee_of
-from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel, inlined
 from app.engine.kernels.randomness import draw_bits
 from app.engine.kernels.state import Seat
 from app.engine.kernels.structs import Floats, SharedFloats
-from app.engine.learners.leader import add_up, lead, sign
+from app.engine.learners.leader import add_up, lead
 from app.engine.learners.panel import consult, follow
 from app.engine.learners.random_leader import RandomLeader, RandomLeaderState
 from app.engine.results.bounds import BoundInputs
@@ -96,7 +96,6 @@ def step(me: LazyLeaderState, seat: Seat, learn: bool) -> int:
         if _round_up(me, latest, widened or first) or first:
             lead(me, seat, me.points)
             _hold(me, seat)
-    sign(me, seat)
     return int(np.int64(me.path.ctypes.data)) if me.on_paths else follow(me, me.followed)
 
 
@@ -111,7 +110,7 @@ class LazyLeader(RandomLeader):
 
     def blueprint(self, view: SeatView) -> Blueprint:
         count, game = self.dimension(view), view.game
-        return self.shaken(
+        return self.with_perturbation(
             step,
             LazyLeaderState,
             view,

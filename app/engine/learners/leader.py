@@ -8,15 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from app.engine.definitions.blueprint import Blueprint, Strategy
+from app.engine.definitions.blueprint import Blueprint
+from app.engine.definitions.strategy import Strategy
 from app.engine.games.cost_game import cost_game
 from app.engine.games.dijkstra import NO_GRAPH, Graph, aim, heaviest_path_bound, shortest_path
+from app.engine.games.game import SeatView
 from app.engine.games.linear import Linear
 from app.engine.games.perturbation import UNPERTURBED, Perturbation
 from app.engine.games.referee import best_listed, referee_of
 from app.engine.games.shortest_path import ShortestPath
-from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel, inlined
+from app.engine.kernels.lowering import struct_at
 from app.engine.kernels.state import Seat
 from app.engine.kernels.structs import Floats, Ints, SharedFloats
 from app.engine.learners.learner import Learner, assemble
@@ -25,6 +27,7 @@ from app.engine.results.bounds import BoundInputs
 
 
 class LeaderState(Panel):
+    is_leader: bool = True
     asks_oracle: bool
     on_paths: bool
     calls: int = 0
@@ -82,15 +85,7 @@ def add_up(me: LeaderState, seat: Seat) -> None:
 
 
 @inlined
-def mass_of(me: LeaderState) -> float:
-    total = 0.0
-    for size in me.sums if me.on_paths else me.sizes:
-        total += size
-    return total
-
-
-@inlined
-def widest_gap(me: LeaderState) -> float:
+def _widest_gap(me: LeaderState) -> float:
     """The most by which two of the oracle's decisions can have differed in cost on a turn."""
     if me.on_paths:
         return heaviest_path_bound(me.graph, me.peaks)
@@ -101,22 +96,23 @@ def widest_gap(me: LeaderState) -> float:
 
 
 @inlined
-def _count_call(me: LeaderState, seat: Seat) -> None:
-    me.calls += 1
-    sign(me, seat)
+def last_figures(
+    block: Ints, seat: Seat, span: float, changes: float
+) -> tuple[float, float, float, float, float]:
+    """For the ledger: mass, calls and allowance, and its own span or changes where they differ."""
+    me, mass = struct_at(block, 0, LeaderState), 0.0
+    absorb(me, seat)
+    for size in me.sums if me.on_paths else me.sizes:
+        mass += size
+    if me.asks_oracle:
+        return mass, float(me.calls), me.allowance, _widest_gap(me), changes
+    return mass, float(me.calls), me.allowance, span, float(me.changes)
 
 
 @inlined
-def sign(me: LeaderState, seat: Seat) -> None:
-    """Tell the ledger that a leader has moved."""
-    if len(seat.referee):
-        referee_of(seat).leader = me.step
-
-
-@inlined
-def take(me: LeaderState, seat: Seat, choice: int) -> int:
+def take(me: LeaderState, choice: int) -> int:
     me.changes += choice != me.followed and me.calls > 0
-    _count_call(me, seat)
+    me.calls += 1
     return follow(me, choice)
 
 
@@ -124,12 +120,10 @@ def take(me: LeaderState, seat: Seat, choice: int) -> int:
 def lead(me: LeaderState, seat: Seat, scores: Floats) -> int:
     """Take the best choice for these scores. On paths they are no less than the sums."""
     if me.on_paths:
-        _count_call(me, seat)
+        me.calls += 1
         aim(me.graph, me.sums, me.noise)
         return shortest_path(me.graph, scores, me.noise, me.path)
-    return take(
-        me, seat, best_listed(referee_of(seat), scores) if me.asks_oracle else least(scores)
-    )
+    return take(me, best_listed(referee_of(seat), scores) if me.asks_oracle else least(scores))
 
 
 class Leader(Learner):
@@ -165,10 +159,10 @@ class Leader(Learner):
         declared = cost_game(view).cost_range if self.asks_oracle(view) else None
         return np.full(self.dimension(view), max(map(abs, declared or [0.0])))
 
-    def leader(
+    def assemble(
         self,
         step: Kernel,
-        leader: type[LeaderState],
+        state: type[LeaderState],
         view: SeatView,
         per_entry: float = 0.0,
         **fields: Any,
@@ -187,9 +181,9 @@ class Leader(Learner):
         }
         return assemble(
             step,
-            leader,
+            state,
             view,
-            self.advisors(view),
+            self.build_experts(view),
             nanoseconds=cost + self.oracle_nanoseconds(view),
             asks_oracle=self.asks_oracle(view),
             on_paths=on_paths,

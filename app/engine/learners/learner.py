@@ -8,12 +8,11 @@ from pydantic import Field
 
 from app import limits
 from app.engine.costs.path import shortest_as_experts
-from app.engine.definitions.blueprint import Blueprint, Expert, Strategy
-from app.engine.definitions.named import Reference
+from app.engine.definitions.blueprint import Blueprint, Expert
+from app.engine.definitions.strategy import Reference, Strategy, resolved
+from app.engine.games.game import SeatView
 from app.engine.games.shortest_path import ShortestPath
-from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
-from app.engine.kernels.structs import join
 from app.engine.learners.panel import Panel
 from app.engine.results.bounds import BoundInputs
 from app.engine.strategies.constant import Constant
@@ -54,40 +53,39 @@ class Learner(Strategy):
                 return shortest_as_experts(view.game, self.k or 8)
         return [(action, _always(action)) for action in view.actions]
 
-    def advisors(self, view: SeatView) -> tuple[Expert, ...]:
-        experts = [] if self.experts else self.default_experts(view)
-        for expert in self.experts or ():
-            assert not isinstance(expert, str), "names are resolved before a strategy is built"
-            experts.append((expert.name, expert.definition))
+    def build_experts(self, view: SeatView) -> list[Expert]:
+        given = [(each.name, each.definition) for each in map(resolved, self.experts or ())]
+        experts = given or self.default_experts(view)
         if (twice := repeated(name for name, _ in experts)) is not None:
             raise InvalidError(f"two experts are named {twice!r}", "experts")
-        advisors, words = [], 0
+        built, words = [], 0
         for position, (name, definition) in enumerate(experts):
             with at("experts", position, "definition"):
-                advisors.append(Expert(name, definition, definition.build(view)))
-            words += len(advisors[-1].blueprint.block)
+                built.append(Expert(name, definition, definition.reacts, definition.build(view)))
+            words += len(built[-1].blueprint.block)
             limits.STATE_BYTES.check(8 * words, "experts")
-        return tuple(advisors)
+        return built
 
 
 def assemble(
     step: Kernel,
     panel: type[Panel],
     view: SeatView,
-    advisors: tuple[Expert, ...],
+    experts: list[Expert],
     *,
-    nanoseconds: float,
-    deterministic: bool = False,
+    draws: bool = True,
     **fields: Any,
 ) -> Blueprint:
-    """A learner's blueprint, from its kernel, its cost without the experts' and its own fields."""
-    experts = [expert.blueprint for expert in advisors]
-    starts = np.cumsum([0, *(len(expert.block) for expert in experts)])
+    """A learner's blueprint, from its kernel, its own `nanoseconds` and its own fields."""
+    children, count = [expert.blueprint for expert in experts], len(experts)
     low, high = view.loss_range or (np.inf, -np.inf)
-    count = len(experts)
-    state = panel(
-        experts=join([expert.block for expert in experts]),
-        starts=starts,
+    return Blueprint.holding(
+        children,
+        step,
+        panel,
+        draws=draws,
+        experts=experts,
+        starts=np.cumsum([0, *(len(child.block) for child in children)]),
         advice=np.zeros(count, np.int64),
         weights=np.full(count, 1 / max(count, 1)),
         low=low,
@@ -97,11 +95,4 @@ def assemble(
         turns_followed=np.zeros(count),
         loss_followed=np.zeros(count),
         **fields,
-    )
-    return Blueprint(
-        step,
-        state,
-        deterministic=deterministic and all(expert.deterministic for expert in experts),
-        nanoseconds=nanoseconds + sum(1 + expert.nanoseconds for expert in experts),
-        experts=advisors,
     )

@@ -3,7 +3,7 @@ from typing import Literal
 import numpy as np
 
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import SeatView
+from app.engine.games.game import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import Seat
 from app.engine.kernels.structs import Floats
@@ -49,13 +49,13 @@ class MlPoly(Learner):
     kind: Literal["ml_poly"] = "ml_poly"
 
     def blueprint(self, view: SeatView) -> Blueprint:
-        advisors = self.advisors(view)
-        count = len(advisors)
+        experts = self.build_experts(view)
+        count = len(experts)
         return assemble(
             step,
             MlPolyState,
             view,
-            advisors,
+            experts,
             nanoseconds=10 + 2.5 * count,
             regrets=np.zeros(count),
             squares=np.zeros(count),

@@ -2,20 +2,19 @@
 
 import numpy as np
 
+from app.engine.definitions.blueprint import ask
 from app.engine.games.referee import price, referee_of
 from app.engine.kernels.compiler import inlined
-from app.engine.kernels.lowering import call, struct_at
 from app.engine.kernels.randomness import draw_bits, other_action, uniform
-from app.engine.kernels.state import Seat, State
+from app.engine.kernels.state import Parent, Seat
 from app.engine.kernels.structs import Floats, Ints, SharedInts
 
 
-class Panel(State):
+class Panel(Parent):
     """A learner's experts, and the books that it keeps on each."""
 
-    experts: Ints
-    """The experts' own blocks, end to end."""
     starts: SharedInts
+    """Of each expert's block, among the children."""
     advice: Ints
     weights: Floats
     """In proportion to the chance of following each."""
@@ -99,12 +98,10 @@ def consult(me: Panel, seat: Seat, learn: bool, only_followed: bool = False) -> 
 
     With `only_followed`, a learner among them learns only from turns on which it was followed.
     """
-    experts, starts, advice, followed = me.experts, me.starts, me.advice, me.followed
+    experts, starts, advice, followed = me.children, me.starts, me.advice, me.followed
     for expert in range(len(advice)):
         counts = learn and (expert == followed or not only_followed)
-        advice[expert] = call(
-            struct_at(experts, starts[expert], State), seat, counts, seat.mine, seat.theirs
-        )
+        advice[expert] = ask(experts, starts[expert], seat, counts)
 
 
 @inlined

@@ -2,9 +2,9 @@ import math
 from typing import Literal
 
 from app.engine.definitions.blueprint import Blueprint
+from app.engine.games.game import SeatView
 from app.engine.games.linear import Linear
 from app.engine.games.perturbation import draw
-from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.randomness import draw_bits
 from app.engine.kernels.state import Seat
@@ -59,7 +59,7 @@ class PerturbedLeader(RandomLeader):
     def blueprint(self, view: SeatView) -> Blueprint:
         redraws = self.refresh and not self.on_paths(view)
         per_entry = redraws * (8 if self.is_exponential(view) else 2)
-        return self.shaken(
+        return self.with_perturbation(
             step, PerturbedLeaderState, view, per_entry=per_entry, refresh=self.refresh
         )
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from app.engine.definitions.blueprint import Blueprint, Expert
-from app.engine.games.view import SeatView
+from app.engine.games.game import SeatView
 from app.engine.kernels.compiler import Kernel, inlined
 from app.engine.kernels.randomness import below, uniform
 from app.engine.kernels.state import Seat
@@ -77,10 +77,10 @@ def explore_or_exploit(me: Phases, seat: Seat, chance: float) -> int:
 
 
 def in_phases(
-    step: Kernel, state: type[Phases], view: SeatView, advisors: tuple[Expert, ...], **fields: Any
+    step: Kernel, state: type[Phases], view: SeatView, experts: list[Expert], **fields: Any
 ) -> Blueprint:
-    defaults: dict[str, Any] = {"nanoseconds": 5 + len(advisors) / 2, **blank_books(len(advisors))}
-    return assemble(step, state, view, advisors, **defaults | fields)
+    defaults: dict[str, Any] = {"nanoseconds": 5 + len(experts) / 2, **blank_books(len(experts))}
+    return assemble(step, state, view, experts, **defaults | fields)
 
 
 def blank_books(count: int) -> dict[str, Floats]:

@@ -6,7 +6,7 @@ come of Bellman backups, each at the context that the play has reached.
 
 import numpy as np
 
-from app.engine.games.view import SeatView
+from app.engine.games.game import SeatView
 from app.engine.kernels.compiler import inlined
 from app.engine.kernels.state import Seat
 from app.engine.kernels.structs import Floats, Ints, Struct

@@ -13,9 +13,9 @@ import numpy as np
 
 from app.engine.definitions.blueprint import Blueprint
 from app.engine.games.cost_game import cost_game
+from app.engine.games.game import SeatView
 from app.engine.games.linear import Linear
 from app.engine.games.perturbation import Perturbation
-from app.engine.games.view import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.structs import Floats
 from app.engine.learners.leader import Leader, LeaderState
@@ -38,7 +38,7 @@ class RandomLeader(Leader):
     def is_exponential(self, view: SeatView) -> bool:
         return False
 
-    def shaken(
+    def with_perturbation(
         self, step: Kernel, leader: type[RandomLeaderState], view: SeatView, **fields: Any
     ) -> Blueprint:
         count, peaks, exponential = (
@@ -48,7 +48,7 @@ class RandomLeader(Leader):
         )
         # Edges differ in size by far, so by default each is perturbed in proportion to its own.
         units = peaks if self.asks_oracle(view) and not self.epsilon else np.ones(count)
-        return self.leader(
+        return self.assemble(
             step,
             leader,
             view,

@@ -4,7 +4,7 @@ from typing import Literal
 import numpy as np
 
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import SeatView
+from app.engine.games.game import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import Seat
 from app.engine.kernels.structs import Floats
@@ -51,14 +51,14 @@ class RegretMatching(Learner):
     """Forget negative regret, so that an expert that turns good is followed at once."""
 
     def blueprint(self, view: SeatView) -> Blueprint:
-        advisors = self.advisors(view)
+        experts = self.build_experts(view)
         return assemble(
             step,
             RegretMatchingState,
             view,
-            advisors,
-            nanoseconds=5 + 2 * len(advisors),
-            regrets=np.zeros(len(advisors)),
+            experts,
+            nanoseconds=5 + 2 * len(experts),
+            regrets=np.zeros(len(experts)),
             floor=0.0 if self.plus else -np.inf,
         )
 

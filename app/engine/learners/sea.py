@@ -1,7 +1,7 @@
 from typing import Literal
 
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import SeatView
+from app.engine.games.game import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import Seat
 from app.engine.learners.learner import Learner
@@ -35,4 +35,4 @@ class Sea(Learner):
     kind: Literal["sea"] = "sea"
 
     def blueprint(self, view: SeatView) -> Blueprint:
-        return in_phases(step, Phases, view, self.advisors(view))
+        return in_phases(step, Phases, view, self.build_experts(view))

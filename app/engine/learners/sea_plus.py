@@ -4,7 +4,7 @@ from typing import Literal
 import numpy as np
 
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import SeatView
+from app.engine.games.game import SeatView
 from app.engine.kernels.compiler import Kernel, inlined
 from app.engine.kernels.randomness import uniform
 from app.engine.kernels.state import Seat
@@ -141,14 +141,14 @@ class SeaPlus(Learner):
     kind: Literal["sea_plus"] = "sea_plus"
 
     def blueprint(self, view: SeatView) -> Blueprint:
-        advisors, planner = self.advisors(view), new_planner(view)
-        candidates = len(advisors) + (planner.replies > 0)
+        experts, planner = self.build_experts(view), new_planner(view)
+        candidates = len(experts) + (planner.replies > 0)
         return in_phases(
             step,
             SeaPlusState,
             view,
-            advisors,
-            nanoseconds=10 + 2 * len(advisors) + len(view.actions) * planner.replies / 4,
+            experts,
+            nanoseconds=10 + 2 * len(experts) + len(view.actions) * planner.replies / 4,
             planner=planner,
             mutual=_mutual_shares(view),
             hopes=np.zeros(candidates),

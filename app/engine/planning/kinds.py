@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from pydantic import Field
 
 from app.engine import costs, learners, strategies
-from app.engine.definitions.blueprint import Strategy
-from app.engine.definitions.named import Named
+from app.engine.definitions.strategy import Named, Strategy
 
 KINDS: dict[str, type[Strategy]] = {
     kind.model_fields["kind"].default: kind
@@ -21,7 +20,7 @@ else:
     Definition = Annotated[reduce(operator.or_, KINDS.values()), Field(discriminator="kind")]
 
 Named.model_rebuild()
-for _learner in learners.KINDS:
-    _learner.model_rebuild()
+for _kind in KINDS.values():
+    _kind.model_rebuild()
 
 __all__ = ["KINDS", "Definition", "Named"]

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from app import limits
-from app.engine.learners.learner import Learner
+from app.engine.definitions.strategy import Place
 from app.engine.planning.kinds import Named
 from app.errors import InvalidError, at
 
@@ -37,7 +37,7 @@ class Resolver:
         return self._unfold(reference, self._names, ())
 
     def _unfold(self, reference: str | Named, names: Names, above: tuple[Named, ...]) -> Named:
-        """`above` holds the learners that lead here."""
+        """`above` holds the strategies that lead here."""
         self._strategies += 1
         self._experts += bool(above)
         limits.STRATEGIES.check(self._strategies)
@@ -45,15 +45,14 @@ class Resolver:
         limits.NESTING.check(len(above))
         if isinstance(reference, str):
             reference, names = self._look_up(reference, names, above)
-        learner = reference.definition
-        if not isinstance(learner, Learner) or learner.experts is None:
-            return reference
-        experts = []
-        for index, expert in enumerate(learner.experts):
-            with at("definition", "experts", index):
-                experts.append(self._unfold(expert, names, (*above, reference)))
-        unfolded = learner.model_copy(update={"experts": experts})
-        return Named.model_construct(name=reference.name, definition=unfolded)
+        parent = reference
+
+        def unfold(place: Place, child: str | Named) -> Named:
+            with at("definition", *place):
+                return self._unfold(child, names, (*above, parent))
+
+        unfolded = parent.definition.with_children(unfold)
+        return Named.model_construct(name=parent.name, definition=unfolded)
 
     def _look_up(self, name: str, names: Names, above: tuple[Named, ...]) -> tuple[Named, Names]:
         found = names.find(name)

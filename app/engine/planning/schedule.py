@@ -1,6 +1,7 @@
 """A setup, checked and made ready to play: who sits where, who meets whom, and for how long."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from app import limits
 from app.engine.definitions.blueprint import Expert
-from app.engine.games.view import COLUMN, ROW, SEATS
+from app.engine.games.game import COLUMN, ROW, SEATS
 from app.engine.kernels.randomness import BITS
 from app.engine.kernels.structs import Block, Ints, join, pack
 from app.engine.planning.kinds import Named
@@ -108,14 +109,12 @@ class Schedule:
 
     @staticmethod
     def _benches(side: Side, regret: bool, all_oblivious: bool = False) -> dict[int, Bench]:
-        def alone(learner: int, experts: tuple[Expert, ...]) -> list[int | None]:
+        def alone(learner: int, experts: Sequence[Expert]) -> list[int | None]:
             # Against fixed costs, fixed advice costs alone what it did on the bench, but for
             # rounding. A lone expert plays all the same, since rounding would be all the regret.
             booked = all_oblivious and len(experts) > 1
             return [
-                side.stand_in(learner, expert)
-                if regret and (expert.definition.reacts or not booked)
-                else None
+                side.stand_in(learner, expert) if regret and (expert.reacts or not booked) else None
                 for expert in experts
             ]
 

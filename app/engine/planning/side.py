@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.engine.definitions.blueprint import Blueprint, Expert
-from app.engine.games.view import SeatView
+from app.engine.games.game import SeatView
 from app.engine.kernels.structs import Block, Floats, Ints, join
 from app.engine.planning.kinds import Named
 from app.engine.planning.luck import NOBODY, Identity

@@ -8,11 +8,10 @@ from itertools import pairwise
 import numpy as np
 
 from app import limits
-from app.engine.games.cost_game import CostGame
-from app.engine.games.view import COLUMN, ROW
+from app.engine.games.game import COLUMN, ROW
 from app.engine.kernels.structs import Ints
 from app.engine.planning.schedule import Schedule
-from app.engine.playing.ledger import CostAccount, LearnerAccount
+from app.engine.results.ledger import CostAccount, LearnerAccount
 
 # A job costs about 10 ms on its own account. A long one delays whatever waits behind it.
 LEAST_SECONDS, MOST_SECONDS = 0.02, 0.2
@@ -79,16 +78,13 @@ class _Tiler:
         self.target = min(max(self.total / wanted, LEAST_SECONDS), most)
 
     def _ledger_words(self, side: int) -> Ints:
-        game = self.schedule.setup.game
-        costs = (
-            CostAccount.size(game.dimension()) if isinstance(game, CostGame) and side == ROW else 0
-        )
+        costs = CostAccount.size(self.schedule.setup.game.dimension()) * (side == ROW)
         return LearnerAccount.size(self.schedule.sides[side].expert_counts) + costs
 
     def history_bytes(self) -> float:
         schedule, count = self.schedule, len(self.schedule.entrants)
         game, played = schedule.setup.game, self.played[:count, :count]
-        size = float(played.sum()) * (game.bytes_per_turn() if isinstance(game, CostGame) else 0)
+        size = float(played.sum()) * game.bytes_per_turn()
         for seat, side in enumerate(schedule.sides):
             axis = 1 - seat
             size += 8.0 * (schedule.layout.meets.sum(axis) @ self._ledger_words(seat)[:count])

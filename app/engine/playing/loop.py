@@ -17,7 +17,7 @@ from app.engine.kernels.structs import (
     Struct,
     fields_of,
 )
-from app.engine.playing.ledger import close_books
+from app.engine.playing.bookkeeping import close_books
 
 
 class Pairing(Struct):

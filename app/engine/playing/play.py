@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from app.engine.games.cost_game import CostGame
-from app.engine.games.shortest_path import ShortestPath
 from app.engine.kernels.structs import Block, Ints, locate, pack
 from app.engine.planning.schedule import Schedule
 from app.engine.planning.tiling import Tile
@@ -33,7 +31,7 @@ class Play:
         pairings, game = self.tile_state.pairings, schedule.setup.game
         compiled = schedule.turn_nanoseconds(pairings.rows, pairings.columns)[~pairings.sandboxed]
         by_time = WINDOW_NANOSECONDS / compiled.max(initial=1)
-        by_size = WINDOW_BYTES / game.bytes_per_turn() if isinstance(game, CostGame) else np.inf
+        by_size = WINDOW_BYTES / max(game.bytes_per_turn(), 1)
         self.window = max(1, int(min(WINDOW_TURNS, by_size, by_time)))
 
     def chunks(self, stop: int | None = None) -> Iterator[Chunk]:
@@ -82,8 +80,7 @@ class Play:
 
     def _blank_tape(self, stop: int) -> Tape:
         turns, game = stop - self.position, self.schedule.setup.game
-        has_costs, has_learners = isinstance(game, CostGame), self.tile_state.pairings.has_learners
-        nodes = len(game.nodes) if isinstance(game, ShortestPath) else 0
+        has_costs, has_learners = game.dimension() > 0, self.tile_state.pairings.has_learners
         return Tape(
             start=self.position,
             stop=stop,
@@ -92,7 +89,7 @@ class Play:
             row_experts=np.empty(turns * has_learners, np.uint16),
             column_experts=np.empty(turns * has_learners, np.uint16),
             costs=np.empty(turns * has_costs),
-            paths=np.empty(turns * nodes, np.int64),
+            paths=np.empty(turns * game.path_words(), np.int64),
         )
 
     def _run(self, tape: Tape, chosen: Ints, stride: int) -> Block:

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from app.engine.games.cost_game import CostGame
-from app.engine.games.view import COLUMN, ROW
+from app.engine.games.game import COLUMN, ROW
 from app.engine.kernels.structs import Ints, pack_many
 from app.engine.planning.luck import seat_keys
 from app.engine.planning.schedule import Schedule
 from app.engine.planning.tiling import Tile, area
-from app.engine.playing.ledger import CostAccount, LearnerAccount
 from app.engine.playing.loop import Match, Pairing
+from app.engine.results.ledger import CostAccount, LearnerAccount
 from app.engine.results.scores import COSTS, MatchFault, Recordings, Scores
 
 
@@ -35,9 +34,7 @@ class Pairings:
         if self.of_entrants:
             sizes[:, ROW] = LearnerAccount.size(row_side.expert_counts[rows])
             sizes[:, COLUMN] = LearnerAccount.size(column_side.expert_counts[columns])
-            sizes[:, COSTS] = (
-                CostAccount.size(game.dimension()) if isinstance(game, CostGame) else 0
-            )
+            sizes[:, COSTS] = CostAccount.size(game.dimension())
         self.account_starts = _starts(np.append(sizes, 0))
         self.ledger = np.zeros(self.account_starts[-1])
         self.has_learners = bool(sizes[:, :COSTS].any())
@@ -108,7 +105,7 @@ class TileState:
             columns=pairings.columns,
             first_repetition=self.tile.repetitions.start,
             lengths=self.lengths,
-            totals=losses if self.schedule.layout.is_cost_game else 0.0 - losses,
+            totals=self.schedule.layout.sign * losses + 0.0,
             once=pairings.once,
             ledger=pairings.ledger,
             account_starts=pairings.account_starts[: None if len(pairings.ledger) else 0],

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from app.engine.games.view import COLUMN, ROW
+from app.engine.games.game import COLUMN, ROW
 from app.engine.kernels.structs import Floats, Ints
+from app.errors import NotFoundError
 
 Numbers = TypeVar("Numbers", int, Ints)
 
@@ -52,6 +53,11 @@ class Layout(BaseModel):
     def is_cost_game(self) -> bool:
         return self.payoffs is None
 
+    @property
+    def sign(self) -> int:
+        """Turns a score into a loss, and back: a score is a cost, or else a payoff."""
+        return 1 if self.is_cost_game else -1
+
     @cached_property
     def meets(self) -> NDArray[np.bool_]:
         """At `[row, column]`, whether the two play in those seats."""
@@ -77,6 +83,13 @@ class Layout(BaseModel):
 
     def match_id(self, row: Numbers, column: Numbers, repetition: Numbers) -> Numbers:
         return (row * len(self.names) + column) * self.repetitions + repetition
+
+    def place_of(self, match_id: int) -> tuple[int, int, int]:
+        """A match's row, column and repetition."""
+        pairing, repetition = divmod(match_id, self.repetitions)
+        if not 0 <= pairing < self.meets.size or not self.meets.flat[pairing]:
+            raise NotFoundError(f"there is no match {match_id}")
+        return *divmod(pairing, len(self.names)), repetition
 
     @property
     def seats_are_one(self) -> bool:

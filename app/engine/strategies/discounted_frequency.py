@@ -5,7 +5,7 @@ import numpy as np
 from pydantic import Field
 
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.view import SeatView
+from app.engine.games.game import SeatView
 from app.engine.kernels.compiler import Kernel, inlined
 from app.engine.kernels.randomness import below, uniform
 from app.engine.kernels.state import Seat, State
@@ -142,7 +142,7 @@ class DiscountedFrequency(Adaptable):
             faded=self.beta ** (self.window or 0),
         )
         cost = 8 + weights.size
-        return Blueprint(step, state, deterministic=self.choose == "best", nanoseconds=cost)
+        return Blueprint(step, state, draws=self.choose != "best", nanoseconds=cost)
 
 
 def _vector(by_name: dict[str, float], index: Callable[[str], int], length: int) -> Floats:

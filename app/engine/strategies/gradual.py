@@ -3,8 +3,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from app import limits
-from app.engine.definitions.blueprint import Blueprint, Strategy
-from app.engine.games.view import SeatView
+from app.engine.definitions.blueprint import Blueprint
+from app.engine.definitions.strategy import Strategy
+from app.engine.games.game import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import Seat, State
 from app.fields import WHOLE
@@ -61,4 +62,4 @@ class Gradual(Strategy):
             counts_defections=self.length == "defections",
             only_if_exploited=self.only_if_exploited,
         )
-        return Blueprint(step, state, deterministic=True, nanoseconds=3)
+        return Blueprint(step, state, draws=False, nanoseconds=3)

@@ -3,7 +3,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from app.engine.games.view import SeatView
+from app.engine.games.game import SeatView
 from app.engine.kernels.structs import Floats
 from app.engine.strategies.tabular import Lottery, StateTable, Tabular, chances
 

@@ -6,8 +6,9 @@ from pydantic import Field
 
 from app import limits
 from app.engine import sandbox
-from app.engine.definitions.blueprint import Blueprint, Strategy
-from app.engine.games.view import SeatView
+from app.engine.definitions.blueprint import Blueprint
+from app.engine.definitions.strategy import Strategy
+from app.engine.games.game import SeatView
 from app.engine.kernels.compiler import Kernel
 from app.engine.kernels.state import Seat, State
 from app.errors import InvalidError
@@ -30,11 +31,7 @@ class Python(Strategy):
 
     def blueprint(self, view: SeatView) -> Blueprint:
         view.matrix()
-        # It takes the compiler to tell, so it is asked only where the answer would spare matches.
-        steady = not view.noise and view.turns is not None and not sandbox.may_draw(self.source)
-        return Blueprint(
-            step, Mailbox(), deterministic=steady, nanoseconds=1000, source=self.source
-        )
+        return Blueprint(step, Mailbox(), draws=False, nanoseconds=1000, source=self.source)
 
 
 def game_view(view: SeatView) -> sandbox.GameView:

@@ -9,8 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from app import limits
-from app.engine.definitions.blueprint import Blueprint, Strategy
-from app.engine.games.view import SeatView
+from app.engine.definitions.blueprint import Blueprint
+from app.engine.definitions.strategy import Strategy
+from app.engine.games.game import SeatView
 from app.engine.kernels.compiler import Kernel, inlined
 from app.engine.kernels.randomness import draw_bits, scaled
 from app.engine.kernels.state import Seat, State
@@ -166,5 +167,5 @@ class Tabular(Adaptable):
         state = TabularState(
             row=start + own + their, own_stride=own, their_stride=their, table=table
         )
-        is_sure = len(table) == start + 2
-        return Blueprint(step, state, is_sure, nanoseconds=1.5 if is_sure else 3, watches=False)
+        draws = len(table) > start + 2
+        return Blueprint(step, state, draws, nanoseconds=3 if draws else 1.5, watches=False)

@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 from pydantic_core import to_json
 
 from app.engine.kernels.structs import Ints
-from app.engine.results.history import Stretch
 from app.engine.results.layout import Layout
 from app.engine.results.scores import Scores, runs
-from app.engine.results.tape import ReadChunks, TapeReader
+from app.engine.results.tape import ReadChunks, Stretch, TapeReader
 
 LINE_TURNS = 100_000
 _LINES_AT_ONCE = 2_000

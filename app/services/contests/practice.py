@@ -10,8 +10,8 @@ from app.engine.planning.kinds import Named
 from app.engine.planning.schedule import Schedule
 from app.engine.planning.tiling import Tile
 from app.engine.playing.play import Play
-from app.engine.results.history import cut
 from app.engine.results.scores import Chunk, Fault, Scores
+from app.engine.results.tape import cut
 from app.errors import ConflictError, InvalidError
 from app.schemas.contests import NewPractice, Practice, PracticeMatch
 from app.schemas.results import Match

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from app import limits
-from app.engine.definitions.blueprint import Blueprint, Strategy
-from app.engine.games.view import SeatView
-from app.engine.learners.learner import Learner
+from app.engine.definitions.blueprint import Blueprint
+from app.engine.definitions.strategy import Strategy
+from app.engine.games.game import SeatView
 from app.engine.planning.kinds import Named
 from app.engine.planning.schedule import Schedule
 from app.engine.planning.setup import ENGINE_VERSION
@@ -63,18 +63,11 @@ def vet(database: Database, contest: Record, caller: Caller, rules: Rules, given
 
 
 def check_kinds(contest: Record, named: Named) -> None:
-    if contest.allowed_kinds is not None:
-        with at("definition"):
-            _check_kinds(named.definition, contest.allowed_kinds)
-
-
-def _check_kinds(strategy: Strategy, allowed: list[str]) -> None:
-    if (kind := type(strategy).model_fields["kind"].default) not in allowed:
-        raise InvalidError(f"the contest allows {', '.join(allowed)}, and not {kind}", "kind")
-    for index, expert in enumerate(strategy.experts or () if isinstance(strategy, Learner) else ()):
-        assert isinstance(expert, Named)
-        with at("experts", index, "definition"):
-            _check_kinds(expert.definition, allowed)
+    if (allowed := contest.allowed_kinds) is not None:
+        for place, strategy in named.definition.walk(("definition",)):
+            if (kind := type(strategy).model_fields["kind"].default) not in allowed:
+                cause = f"the contest allows {', '.join(allowed)}, and not {kind}"
+                raise InvalidError(cause, *place, "kind")
 
 
 def _nanoseconds(blueprint: Blueprint, view: SeatView, rules: Rules, allowed: float) -> float:

@@ -4,11 +4,9 @@ from pydantic import TypeAdapter
 
 from app.catalogue.games import GAMES
 from app.catalogue.names import fold
-from app.engine.definitions.blueprint import Strategy
+from app.engine.definitions.strategy import Strategy
 from app.engine.games import GameDefinition
-from app.engine.games.game import Game
-from app.engine.games.view import SeatView
-from app.engine.learners.learner import Learner
+from app.engine.games.game import Game, SeatView
 from app.engine.planning.kinds import Named
 from app.engine.planning.resolve import Names, Resolver
 from app.engine.strategies.python import Python, try_out
@@ -122,7 +120,9 @@ def check_strategy(
         if meant_for:
             _fit_any(strategy, list(meant_for.views(turns=200)))
         else:
-            _check_alone(strategy)
+            for place, each in strategy.walk():
+                with at(*place):
+                    _check_alone(each)
     return {name: key for name, key in names.keys.items() if key and key[0]}
 
 
@@ -134,10 +134,6 @@ def _check_alone(strategy: Strategy) -> None:
         except InvalidError as error:
             error.cause += " (if it is not for a built-in game, give its own as `game`)"
             raise
-    for index, expert in enumerate(strategy.experts or () if isinstance(strategy, Learner) else ()):
-        assert isinstance(expert, Named)
-        with at("experts", index, "definition"):
-            _check_alone(expert.definition)
 
 
 def _fit_any(strategy: Strategy, views: list[SeatView]) -> None:
