@@ -62,6 +62,12 @@ class Model(BaseModel):
         return copy
 
 
+class Answer(BaseModel):
+    model_config = ConfigDict(
+        use_attribute_docstrings=True, json_schema_serialization_defaults_required=True
+    )
+
+
 def _not_a_lookalike(value: Any) -> Any:
     if isinstance(value, bool | str):
         raise ValueError("Input should be a whole number")

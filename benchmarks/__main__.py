@@ -9,7 +9,7 @@ from functools import partial
 
 from benchmarks.bench import Bench, show
 from benchmarks.inputs import Inputs
-from tests.servers import Postgres, Process
+from harness.servers import Postgres, Process
 
 SUITES = ("goals", "shapes", "reading", "interfaces", "contests", "operating", "scaling")
 DATABASES = ("sqlite", "postgres")

@@ -3,10 +3,10 @@
 import json
 from statistics import median
 
+from app.local import named
 from benchmarks.bench import show
 from benchmarks.inputs import LEARNERS
-from tests.outside_data import FOLDER
-from tests.playing import named
+from harness.servers import OUTSIDE_DATA
 
 HEADER = ("Work", "Turns a second", "Peer", "Its turns a second", "Ratio", "Goal")
 
@@ -24,7 +24,7 @@ def compare(work, ours, peer, theirs, goal):
 
 def run(bench):
     inputs = bench.inputs
-    published = json.loads((FOLDER / "axelrod/automata.json").read_text())
+    published = json.loads((OUTSIDE_DATA / "axelrod/automata.json").read_text())
     players = [{"name": name, "definition": given} for name, given in published.items()]
     ours = bench.rate(players, noise=0.05, repetitions=2000)
     work = "Axelrod-Python's 46 automata, noise 0.05, 2,000 repetitions"
@@ -58,7 +58,7 @@ def run(bench):
             f"60 sandboxed programs, repetitions: {repetitions}", ours, "Axelrod-Python", theirs, 4
         )
 
-    network = (FOLDER / "tntp/ChicagoSketch_net.tntp").read_bytes()
+    network = (OUTSIDE_DATA / "tntp/ChicagoSketch_net.tntp").read_bytes()
     chicago = bench.api.post("/v1/imports/tntp?source=1&target=387", content=network).json()
     theirs = bench.peer("scipy_paths", game=chicago["game"], costs=chicago["costs"])
     leader = named("leader", "perturbed_leader", refresh=True)

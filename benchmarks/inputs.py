@@ -2,7 +2,7 @@
 
 import random
 
-from tests.playing import named
+from app.local import named
 
 LEARNERS = [
     *("sea", "eee", "sea_plus", "hedge", "ada_hedge", "fixed_share", "ml_poly", "exp4"),

@@ -5,9 +5,9 @@ import subprocess
 import sys
 
 from app.client import Client
+from app.local import named
 from benchmarks.bench import duration, seconds, show
-from tests.playing import named
-from tests.servers import ADMIN_KEY, ROOT
+from harness.servers import ADMIN_KEY, ROOT
 
 HEADER = ("What", "4 entrants", "200 entrants")
 

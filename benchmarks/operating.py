@@ -1,28 +1,24 @@
 """Starting, stopping, idling, sharing and memory."""
 
 import time
-from collections import deque
 from unittest import mock
 
-from app.engine.planning.tiling import tiles
+from app import local
 from app.engine.playing.loop import advance
-from app.engine.playing.play import Play
 from benchmarks.bench import cpu_seconds, duration, peak_megabytes, seconds, show
 from benchmarks.shapes import CLASSICS
-from tests.playing import schedule_of
 
 HEADER = ("What", "Figure")
 
 
 def kernel_seconds(players, **conditions):
     """The same play in this process, with a stopwatch on the match loop alone."""
-    schedule, taken = schedule_of(players, **conditions), []
+    taken = []
     advance.load()
     with mock.patch(
         "app.engine.playing.play.advance", lambda run: taken.append(seconds(advance, 1, run))
     ):
-        for tile in tiles(schedule):
-            deque(Play(schedule, tile).chunks(), maxlen=0)
+        local.run(local.setup(players, **conditions), histories=False)
     return sum(taken)
 
 

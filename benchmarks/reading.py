@@ -1,7 +1,7 @@
 """Reading results, analysing and importing, on a small input and a large one."""
 
+from app.local import named
 from benchmarks.bench import duration, seconds, show
-from tests.playing import named
 
 HEADER = ("Request", "Small", "Large")
 

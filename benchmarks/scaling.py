@@ -4,10 +4,9 @@ import os
 import sys
 from contextlib import ExitStack
 
+from app.local import named
 from benchmarks.bench import cpu_seconds, show
-from tests.faults import metric, tampered
-from tests.playing import named
-from tests.servers import eventually
+from harness.servers import eventually, metric, tampered
 
 HEADER = ("What", "Figure")
 DATABASES = ("postgres",)

@@ -10,7 +10,6 @@ The positive part counts a negative regret against an opponent as 0, at the last
 import argparse
 import json
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -22,10 +21,8 @@ from app.catalogue.games import GAMES
 from app.catalogue.strategies import strategies
 from app.engine.games.matrix import Matrix
 from app.engine.kernels.structs import Floats
-from app.engine.planning.schedule import Schedule
 from app.engine.planning.setup import Setup
-from app.engine.planning.tiling import tiles
-from app.engine.playing.play import Play
+from app.local import run
 
 Definition = dict[str, Any]
 
@@ -66,30 +63,18 @@ class Setting:
     opponents: list[Definition]
     noise: float
 
-    def schedule(self, players: list[Definition], **conditions: int) -> Schedule:
+    def payoffs(self, players: list[Definition], **conditions: int) -> Floats:
+        """What each player earns in a turn against each opponent."""
         rosters = {"players": roster(players, "p"), "opponents": roster(self.opponents, "o")}
         setup = {"game": self.game, "noise": self.noise, "regret": False, **rosters, **conditions}
-        return Schedule(Setup.model_validate(setup))
+        return run(Setup.model_validate(setup), histories=False).means()[0]
 
     def policy_regret(self, kinds: list[str], **conditions: int) -> Floats:
         """Each kind's against each opponent, per turn."""
         learners = [{"kind": kind, "experts": roster(self.experts, "e")} for kind in kinds]
-        payoffs = mean_payoffs(self.schedule(learners + self.experts, **conditions))
+        payoffs = self.payoffs(learners + self.experts, **conditions)
         regret: Floats = payoffs[len(kinds) :].max(0) - payoffs[: len(kinds)]
         return regret
-
-
-def mean_payoffs(schedule: Schedule) -> Floats:
-    """What each player earns in a turn against each opponent."""
-    totals = np.zeros(schedule.meets.shape)
-    for tile in tiles(schedule):
-        with closing(Play(schedule, tile)) as play:
-            for _ in play.chunks():
-                pass
-            scores = play.scores()
-        totals[scores.rows, scores.columns] += scores.totals[..., 0].sum(1)
-    players = len(schedule.setup.players)
-    return totals[:players, players:] / float(schedule.lengths.sum())
 
 
 def variant(name: str, scale: float = 1, offset: float = 0) -> Matrix:

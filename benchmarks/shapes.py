@@ -1,8 +1,8 @@
 """Tournaments of every shape, small and large, from the POST to the standings."""
 
+from app.local import named
 from benchmarks.bench import cpu_seconds, duration, show
 from benchmarks.inputs import SLOW
-from tests.playing import named
 
 HEADER = ("Shape", "Small", "Large", "Large: turns", "Large: CPU ns a turn")
 CLASSICS = ["always-cooperate", "always-defect", "tit-for-tat", "alternator"]

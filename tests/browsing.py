@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.servers import ADMIN_KEY
+from harness.servers import ADMIN_KEY
 
 expect.set_options(timeout=30_000)
 

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.servers import Postgres, Process
+from harness.servers import Postgres, Process
 
 # Set before numba is imported. The servers that tests start run as they do for users.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"

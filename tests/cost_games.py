@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.analysis.hindsight import hindsight
+from app.reports.hindsight import hindsight
 from tests.playing import Duel
 
 DIAMOND = {

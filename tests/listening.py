@@ -1,5 +1,5 @@
 from app.client import Client
-from tests.servers import Process
+from harness.servers import Process
 
 
 class Listening(Process):

@@ -18,7 +18,7 @@ import sys
 
 import pytest
 
-from tests.servers import ROOT, Process
+from harness.servers import ROOT, Process
 
 PART = re.compile(
     r"<!-- setup:(?P<setup>.*?)-->"

@@ -4,7 +4,7 @@ import re
 
 from app import limits
 from app.settings import Settings
-from tests.servers import ROOT
+from harness.servers import ROOT
 
 
 def test_every_setting_is_documented():

@@ -9,11 +9,11 @@ from fastapi.security import HTTPBearer
 from app.api import rates
 from app.errors import UnauthorizedError
 from app.schemas.common import STORABLE
-from app.services import results
+from app.services import tournaments
 from app.services.people import cookies
 from app.services.people.access import Caller, identify
 from app.storage.database import Database
-from app.storage.results import Results
+from app.storage.results import StoredResults
 
 _bearer = HTTPBearer(auto_error=False, description="The admin key, or one made at /v1/keys.")
 
@@ -67,8 +67,8 @@ IdempotencyKey = Annotated[
 ]
 
 
-def _finished(database: Db, viewer: Reader, id: PathText) -> Results:
-    return results.of(database, viewer, id)
+def _finished(database: Db, viewer: Reader, id: PathText) -> StoredResults:
+    return tournaments.results(database, viewer, id)
 
 
-Finished = Annotated[Results, Depends(_finished)]
+Finished = Annotated[StoredResults, Depends(_finished)]

@@ -6,7 +6,8 @@ from fastapi.responses import PlainTextResponse, StreamingResponse
 from app.api.definitions import Owner, Version
 from app.api.dependencies import Db, Finished, PathText, Reader
 from app.api.slow_work import FILES
-from app.services import exports
+from app.reports import exports
+from app.services import tournaments
 from app.services.definitions import files, finding
 
 router = APIRouter(tags=["exports"])
@@ -48,7 +49,7 @@ def export_histories(stored: Finished) -> Response:
 @router.get("/tournaments/{id}/manifest", responses={200: A_REQUEST})
 async def export_manifest(database: Db, viewer: Reader, id: PathText) -> Response:
     """A body for `POST /v1/tournaments` that plays it again exactly, whatever its status."""
-    return await FILES.answer(exports.manifest, database, viewer, id)
+    return await FILES.answer(tournaments.manifest, database, viewer, id)
 
 
 @router.get("/games/{name}/nfg", response_class=PlainTextResponse)

@@ -2,14 +2,17 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from app.analysis.curves import Spacing
 from app.api.dependencies import Finished
 from app.api.paging import Limit, Start, link
 from app.api.results import EntrantName
 from app.api.slow_work import ANALYSES
+from app.engine.games.game import SeatName
+from app.reports import curves, evolution, outcomes, traces
+from app.reports.curves import Curves, Spacing
+from app.reports.evolution import Fixation, Replicator
+from app.reports.outcomes import Outcomes
+from app.reports.traces import Trace
 from app.schemas.common import Page
-from app.schemas.insight import Curves, Fixation, Outcomes, Replicator, SeatName, Trace
-from app.services import curves, evolution, outcomes, traces
 
 router = APIRouter(prefix="/tournaments/{id}", tags=["results"])
 

@@ -13,9 +13,9 @@ from app.api.dependencies import Db, Reader, caller_now, reader
 from app.api.paging import Limit, Start, Window, link
 from app.api.results import EntrantName, HistoryLimit, history_page
 from app.errors import NotFoundError, UnauthorizedError
+from app.reports.matches import History, Match
 from app.schemas.common import Page
 from app.schemas.contests import Leaderboard
-from app.schemas.results import History, Match
 from app.services.contests import boards, entry_matches, records
 from app.services.contests.records import Record
 from app.storage.database import Database

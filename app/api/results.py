@@ -3,12 +3,14 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
-from app.analysis.standings import Standing
 from app.api.dependencies import Finished
 from app.api.paging import Start, Window, link
+from app.reports import matches, payoffs, regret
+from app.reports.matches import History, Match
+from app.reports.payoffs import Payoffs
+from app.reports.regret import CostRegret, Regret
+from app.reports.standings import Standing, standings
 from app.schemas.common import Page
-from app.schemas.results import CostRegret, History, Match, Payoffs, Regret
-from app.services import matches, regret, results
 
 router = APIRouter(prefix="/tournaments/{id}", tags=["results"])
 
@@ -18,7 +20,7 @@ HistoryLimit = Annotated[int, Query(ge=1, le=100_000)]
 
 @router.get("/standings")
 def read_standings(stored: Finished, window: Window) -> Page[Standing]:
-    return window.page(results.standings(stored, *window.bounds))
+    return window.page(standings(stored, *window.bounds))
 
 
 @router.get("/payoffs", response_model=Payoffs)
@@ -26,7 +28,7 @@ def read_payoffs(
     stored: Finished,
     top: Annotated[int | None, Query(ge=1, description="Only the leaders, in their order.")] = None,
 ) -> Response:
-    body = results.payoffs_json(*results.payoffs(stored, top))
+    body = payoffs.payoffs_json(*payoffs.payoffs(stored, top))
     return StreamingResponse(body, media_type="application/json")
 
 

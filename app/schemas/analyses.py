@@ -6,8 +6,8 @@ from pydantic import ConfigDict
 
 from app.engine.definitions.strategy import Reference
 from app.engine.planning.kinds import Named
-from app.fields import Model, Probability, Turns
-from app.schemas.common import Answer, GameReference
+from app.fields import Answer, Model, Probability, Turns
+from app.schemas.common import GameReference
 
 __all__ = ["BestResponse", "BestResponseQuestion", "LongRun", "LongRunQuestion", "Named"]
 

@@ -6,15 +6,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Tag
 
 from app.engine.games import GameDefinition
 from app.engine.games.game import Game
-from app.fields import Model, Name, text_or
+from app.fields import Answer, Model, Name, text_or
 
 T = TypeVar("T")
-
-
-class Answer(BaseModel):
-    model_config = ConfigDict(
-        use_attribute_docstrings=True, json_schema_serialization_defaults_required=True
-    )
 
 
 class Page(BaseModel, Generic[T]):

@@ -6,15 +6,15 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, AwareDatetime, ConfigDict, Field
 
 from app import limits
-from app.analysis.standings import Standing
 from app.engine.definitions.strategy import Reference
 from app.engine.planning.kinds import KINDS, Definition
 from app.engine.planning.setup import Conditions, Seed
 from app.engine.results.scores import Fault
-from app.fields import WHOLE, ActionName, Model, Name, Positive
-from app.schemas.common import Answer, Description, GameReference, Page, StoredName
+from app.fields import WHOLE, ActionName, Answer, Model, Name, Positive
+from app.reports.matches import History
+from app.reports.standings import Standing
+from app.schemas.common import Description, GameReference, Page, StoredName
 from app.schemas.keys import ShownName
-from app.schemas.results import History
 
 DEFAULT_QUOTA = 100
 

@@ -7,8 +7,8 @@ from pydantic import ConfigDict, Field
 
 from app.engine.games import GameDefinition
 from app.engine.planning.kinds import Definition
-from app.fields import Model
-from app.schemas.common import Answer, Description, GameReference, StoredName
+from app.fields import Answer, Model
+from app.schemas.common import Description, GameReference, StoredName
 
 
 def _example(**body: Any) -> ConfigDict:

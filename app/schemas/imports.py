@@ -4,11 +4,10 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from app.fields import Model, Name
+from app.fields import Answer, Model, Name
 from app.formats.csv_cells import DecimalMark
 from app.formats.csv_table import Delimiter
 from app.formats.decoding import Encoding
-from app.schemas.common import Answer
 
 
 class CsvOptions(Model):

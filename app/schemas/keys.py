@@ -6,8 +6,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, ConfigDict, Field
 
 from app import limits
-from app.fields import Model, Name
-from app.schemas.common import Answer
+from app.fields import Answer, Model, Name
 
 KeyRole = Literal["admin", "organiser", "entrant"]
 ClassDelimiter = Literal[",", ";", "\t", "|"]

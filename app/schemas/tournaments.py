@@ -9,8 +9,8 @@ from app import limits
 from app.engine.definitions.strategy import Reference
 from app.engine.planning.kinds import Named
 from app.engine.planning.setup import Conditions, NamePair, Seed
-from app.fields import Name
-from app.schemas.common import Answer, GameReference
+from app.fields import Answer, Name
+from app.schemas.common import GameReference
 
 Status = Literal["queued", "running", "finished", "failed", "cancelled"]
 Roster = Annotated[list[Reference], Field(min_length=1, max_length=limits.ENTRANTS.most)]

@@ -9,16 +9,17 @@ from sqlalchemy import Connection, Row, delete, func, select, update
 
 from app import limits
 from app.engine.planning.setup import Setup
-from app.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError, TooManyError, at
+from app.errors import ConflictError, ForbiddenError, NotFoundError, TooManyError, at
 from app.schemas.tournaments import NewTournament, Progress, Status, Tournament
 from app.services.definitions import references
+from app.services.idempotency import Mark
 from app.services.jobs.queueing import Plan, end, enqueue, plan
-from app.services.people.access import Caller, controls, digest, listed_for
-from app.storage import queue
+from app.services.people.access import Caller, controls, listed_for
+from app.services.withheld import WITHHELD, WithheldResults
+from app.storage import documents, queue
 from app.storage.database import Database
+from app.storage.results import StoredResults
 from app.storage.tables import batches, keys, tournaments
-
-WITHHELD = "the cause is shown only to the tournament's owner"
 
 
 @dataclass(frozen=True)
@@ -46,24 +47,20 @@ class Record:
 def create(
     database: Database, caller: Caller, request: NewTournament, idempotency_key: str | None = None
 ) -> Tournament:
-    once = {}
+    mark = Mark.of(idempotency_key, request)
     if idempotency_key:
-        once = {
-            "idempotency_key": idempotency_key,
-            "request_digest": digest(request.model_dump_json()),
-        }
         with database.read() as connection:
-            if earlier := _earlier(connection, caller, **once):
-                return earlier
+            if earlier := mark.earlier(connection, tournaments, owner_id=caller.id):
+                return _find(connection, earlier).whole
     planned = plan(*_resolved(database, caller, request), request.name)
     planned.schedule.try_out_programs()
     with database.write() as connection:
         queue.lock_owner(connection, caller.id)
         # Its twin may have been stored while this one was being planned.
-        if once and (earlier := _earlier(connection, caller, **once)):
-            return earlier
+        if earlier := mark.earlier(connection, tournaments, owner_id=caller.id):
+            return _find(connection, earlier).whole
         _check_backlog(connection, caller, planned)
-        enqueue(database, connection, planned, caller.id, public=request.public, **once)
+        enqueue(database, connection, planned, caller.id, public=request.public, **mark._asdict())
         return _find(connection, planned.id).whole
 
 
@@ -80,18 +77,6 @@ def _resolved(database: Database, caller: Caller, request: NewTournament) -> tup
         # Below 2⁵³, so that JavaScript reads it exactly.
         fields["seed"] = secrets.randbits(53)
     return Setup(**fields), game_name
-
-
-def _earlier(
-    connection: Connection, caller: Caller, idempotency_key: str, request_digest: str
-) -> Tournament | None:
-    same = (tournaments.c.owner_id == caller.id) & (
-        tournaments.c.idempotency_key == idempotency_key
-    )
-    row = connection.execute(_RECORDS.where(same)).first()
-    if row and row.request_digest != request_digest:
-        raise InvalidError("it was used before, for a different request", "Idempotency-Key")
-    return _record(row).whole if row else None
 
 
 def _check_backlog(connection: Connection, caller: Caller, planned: Plan) -> None:
@@ -138,6 +123,24 @@ def find(database: Database, tournament_id: str) -> Record:
 
 def get(database: Database, viewer: Caller | None, tournament_id: str) -> Tournament:
     return find(database, tournament_id).seen_by(viewer)
+
+
+def results(database: Database, viewer: Caller | None, tournament_id: str) -> StoredResults:
+    record = find(database, tournament_id)
+    if (status := record.whole.status) != "finished":
+        raise ConflictError(f"there are no results: the tournament's status is {status!r}")
+    return (StoredResults if record.is_open_to(viewer) else WithheldResults)(
+        database, tournament_id
+    )
+
+
+def manifest(database: Database, viewer: Caller | None, tournament_id: str) -> NewTournament:
+    """The request that plays it again, with the seed and every definition inline."""
+    record = find(database, tournament_id)
+    record.must_be_open_to(viewer, "its manifest")
+    setup = documents.load(database, tournament_id, "setup")[0]
+    fields = setup.keys() & NewTournament.model_fields.keys()
+    return NewTournament(name=record.whole.name, **{field: setup[field] for field in fields})
 
 
 def recent(

@@ -9,13 +9,12 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from app.analysis.hindsight import Hindsight
 from app.engine.results.layout import Bench, Layout
 from app.engine.results.scores import Scores
-from app.services.tournaments import WITHHELD
-from app.storage import documents
-from app.storage.results import Results
+from app.storage import cache
+from app.storage.results import StoredResults
 
+WITHHELD = "the cause is shown only to the tournament's owner"
 _NO_CAUSE = {"cause": WITHHELD, "line": None, "printed": ""}
 
 
@@ -28,25 +27,21 @@ def _without_causes(scores: Scores) -> Scores:
     return replace(scores, faults=[fault.model_copy(update=_NO_CAUSE) for fault in scores.faults])
 
 
-def without_bounds(hindsight: Hindsight) -> Hindsight:
-    """A bound is a formula in the learner's settings, which could be solved for them."""
-    bounds = (name for name in Hindsight.model_fields if name.endswith("_bound"))
-    return hindsight.model_copy(update=dict.fromkeys(bounds))
+class WithheldResults(StoredResults):
+    shows_definitions = False
 
-
-class WithheldResults(Results):
     @cached_property
     def layout(self) -> Layout:
         def make() -> tuple[Layout, int]:
-            whole = Results(self.database, self.id).layout
+            whole = StoredResults(self.database, self.id).layout
             benches = [{n: _numbered(bench) for n, bench in seat.items()} for seat in whole.benches]
             return whole.model_copy(update={"benches": tuple(benches)}), 5 * len(whole.names) ** 2
 
-        return documents.kept((self.id, "withheld layout"), make)
+        return cache.kept((self.id, "withheld layout"), make)
 
-    def standings(self) -> list[dict[str, Any]]:
+    def ranking(self) -> list[dict[str, Any]]:
         hidden = {"error": WITHHELD, "fault": None}
-        return [row | hidden if row["error"] else row for row in super().standings()]
+        return [row | hidden if row["error"] else row for row in super().ranking()]
 
     def scores(self, batch: int) -> Scores:
         return _without_causes(super().scores(batch))

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from app import digits
-from app.analysis.standings import Standing
-from app.schemas.insight import Curves, Histogram
+from app.reports.curves import Curves, Histogram
+from app.reports.standings import Standing
 from app.web.wording import figure
 
 COLOURS = 7

@@ -12,7 +12,7 @@ from app.services import tournaments
 from app.services.contests import lifecycle
 from app.services.definitions import built_ins, finding, references
 from app.services.people.access import Caller
-from app.storage import documents
+from app.storage import cache
 from app.storage.database import Database
 from app.web.rendering import Search, Visiting
 
@@ -46,7 +46,7 @@ def _fitting(database: Database, viewer: Caller | None, game: Stored) -> set[str
             names.add(strategy.name)
         return names, 100 * len(names)
 
-    return documents.kept(("fitting", game.owner_id, game.name, game.created_at), find)
+    return cache.kept(("fitting", game.owner_id, game.name, game.created_at), find)
 
 
 @router.get("/parts/picker")

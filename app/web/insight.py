@@ -10,10 +10,11 @@ from app.api.dependencies import Finished
 from app.api.insight import Entrant
 from app.api.paging import Start
 from app.api.results import EntrantName
+from app.engine.games.game import SeatName
 from app.errors import ConflictError, NotFoundError
-from app.schemas.insight import SeatName
-from app.services import curves, evolution, outcomes, regret, results
-from app.storage.results import Results
+from app.reports import curves, evolution, outcomes, payoffs, regret
+from app.reports.standings import standings
+from app.storage.results import StoredResults
 from app.web import charts
 from app.web.rendering import Sheet, Visiting
 
@@ -27,7 +28,7 @@ Leaders = Annotated[int, Query(ge=1, le=50)]
 @router.get("/payoffs")
 async def payoffs_part(visit: Visiting, stored: Finished, top: Leaders = 12) -> Response:
     def gather() -> dict[str, Any]:
-        rows, columns, means = results.payoffs(stored, top)
+        rows, columns, means = payoffs.payoffs(stored, top)
         return {
             "id": stored.id,
             "layout": stored.layout,
@@ -51,7 +52,7 @@ async def outcomes_part(
     def gather() -> dict[str, Any]:
         found, has_more = outcomes.page(stored, player, opponent, start, ROWS)
         if not start and not has_more:
-            ranks = {row.name: row.rank for row in results.standings(stored)}
+            ranks = {row.name: row.rank for row in standings(stored)}
             found.sort(key=lambda row: ranks.get(row.name, 0))
         sheet = Sheet(found, start, len(found) if has_more else ROWS, has_more)
         return {"id": stored.id, "sheet": sheet, "with_replies": player is not None}
@@ -59,7 +60,7 @@ async def outcomes_part(
     return await visit.part("outcomes", gather)
 
 
-def _learners_first(stored: Results) -> list[str]:
+def _learners_first(stored: StoredResults) -> list[str]:
     layout = stored.layout
     learners = {
         layout.names[number]
@@ -67,7 +68,7 @@ def _learners_first(stored: Results) -> list[str]:
         for number in bench
         if number in layout.players
     }
-    ranked = [row.name for row in results.standings(stored) if row.score is not None]
+    ranked = [row.name for row in standings(stored) if row.score is not None]
     return sorted(ranked, key=lambda name: name not in learners)
 
 

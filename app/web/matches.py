@@ -9,8 +9,9 @@ from app.api.dependencies import Db, Finished
 from app.api.paging import Start
 from app.engine.games.shortest_path import ShortestPath
 from app.errors import ConflictError
-from app.schemas.results import History
-from app.services import matches, tournaments, traces
+from app.reports import matches, traces
+from app.reports.matches import History
+from app.services import tournaments
 from app.services.contests import entry_matches, records
 from app.web import charts, diagrams, moves
 from app.web.contests import Found
@@ -42,7 +43,7 @@ def match_page(visit: Visiting, stored: Finished, match_id: int, start: Start = 
     tournament = record.seen_by(visit.viewer)
     history = matches.history(stored, match_id, start, TURNS_A_PAGE)
     player, opponent = match.players
-    layout, seats = stored.layout, matches.seats_of(stored.layout, match_id)
+    layout, seats = stored.layout, stored.layout.place_of(match_id)
     benches = [layout.bench(seats[side], side) for side in (0, 1)]
     pairing = url("tournaments", stored.id, "pairing", player=player, opponent=opponent)
     return visit.page(

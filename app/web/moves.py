@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.analysis.curves import spaced
-from app.schemas.results import History
+from app.reports.curves import spaced
+from app.reports.matches import History
 from app.web import charts
 
 CURVE_POINTS = 300

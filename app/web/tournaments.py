@@ -8,11 +8,14 @@ from fastapi import APIRouter, Response
 from app.api.dependencies import Db, Finished, PathText
 from app.api.insight import Entrant
 from app.api.paging import Start
+from app.engine.games.game import SeatName
 from app.errors import NotFoundError
-from app.schemas.insight import SeatName
-from app.services import matches, results, tournaments
+from app.reports import matches, payoffs
+from app.reports.results import numbers_of
+from app.reports.standings import standings
+from app.services import tournaments
 from app.services.people.access import controls
-from app.storage.results import Results
+from app.storage.results import StoredResults
 from app.web.rendering import ROWS, Search, Sheet, Visiting, matching
 
 router = APIRouter(prefix="/tournaments")
@@ -45,14 +48,14 @@ def tournament_page(
     }
     if record.whole.status != "finished":
         return visit.page("unfinished", **about)
-    stored = results.of(database, visit.viewer, id)
-    rows = matching(results.standings(stored), q, lambda row: row.name)
+    stored = tournaments.results(database, visit.viewer, id)
+    rows = matching(standings(stored), q, lambda row: row.name)
     sheet = Sheet.cut(rows, start, ROWS // 2)
     return visit.page("tournament", **about, layout=stored.layout, sheet=sheet, q=q)
 
 
-def _results_of(stored: Results, name: str) -> list[Against]:
-    layout, (rows, columns, means) = stored.layout, results.payoffs(stored)
+def _results_of(stored: StoredResults, name: str) -> list[Against]:
+    layout, (rows, columns, means) = stored.layout, payoffs.payoffs(stored)
     place, seats_differ = rows.index(name), not (layout.symmetric or layout.opponents)
     views: dict[SeatName | None, np.ndarray] = {"row" if seats_differ else None: means[:, place]}
     if seats_differ:
@@ -70,19 +73,19 @@ def entrant_page(
     visit: Visiting, stored: Finished, name: Entrant, q: Search = "", start: Start = 0
 ) -> Response:
     layout = stored.layout
-    number = results.numbers_of(layout, name)[0]
+    number = numbers_of(layout, name)[0]
     name = layout.names[number]
-    standings = {row.name: row for row in results.standings(stored)}
-    if name not in standings:
+    by_name = {row.name: row for row in standings(stored)}
+    if name not in by_name:
         raise NotFoundError(f"{name!r} is an opponent, and only players have a standing")
     against = _results_of(stored, name)
     if not layout.opponents:
-        against.sort(key=lambda row: standings[row.opponent].rank)
+        against.sort(key=lambda row: by_name[row.opponent].rank)
     return visit.page(
         "entrant",
         tournament=tournaments.get(stored.database, visit.viewer, stored.id),
         layout=layout,
-        standing=standings[name],
+        standing=by_name[name],
         has_regret=layout.is_cost_game or any(number in bench for bench in layout.benches),
         sheet=Sheet.cut(matching(against, q, lambda row: row.opponent), start),
         q=q,

@@ -2,9 +2,9 @@
 
 import secrets
 
+from app.local import named
+from harness.servers import ADMIN_KEY
 from tests.contests import bearer, program
-from tests.playing import named
-from tests.servers import ADMIN_KEY
 
 ROLES = ("keyless", "stranger", "classmate", "owner", "other organiser", "organiser", "admin")
 STAFF = {"organiser", "admin"}

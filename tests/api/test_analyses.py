@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.playing import named
+from app.local import named
 
 
 def automaton(start, **states):

@@ -2,7 +2,7 @@ from urllib.parse import quote
 
 import pytest
 
-from tests.playing import named
+from app.local import named
 
 DONATION = {
     "kind": "matrix",

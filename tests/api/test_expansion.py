@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.playing import named
+from app.local import named
 
 DEEP = {"own_depth": 8, "their_depth": 8, "table": {}, "default": "C"}
 WIDE = {"kind": "expert_costs", "actions": [f"e{n}" for n in range(10_000)]}

@@ -7,8 +7,8 @@ import json
 
 import pytest
 
+from app.local import named
 from tests.api.test_insight import HEDGE, SEA, SETTINGS
-from tests.playing import named
 
 ROADS = {
     "game": {

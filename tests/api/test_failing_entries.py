@@ -2,8 +2,8 @@
 
 import pytest
 
+from harness.servers import eventually
 from tests.contests import BAIT, Contest, answer, brittle, constant, program
-from tests.servers import eventually
 
 LATE_CRASH = program('return ("CCD" * 20)[len(mine)]')
 HOUSE = ["random", {"name": "bait", "definition": BAIT}]

@@ -7,9 +7,8 @@ from contextlib import ExitStack
 import pytest
 
 from app import limits
-from tests.faults import metric
-from tests.playing import named
-from tests.servers import ADMIN_KEY, Process, eventually
+from app.local import named
+from harness.servers import ADMIN_KEY, Process, eventually, metric
 
 JSON = {"Content-Type": "application/json"}
 

@@ -8,8 +8,8 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from app.local import named
 from tests.outside_data import outside
-from tests.playing import named
 
 LEADER = named("leader", "follow_the_leader")
 SLIDES = ".2 .5 1 .5\n.7 .2 .3 .1\n.3 .6 .8 1\n.1 .6 .4 0\n.5 .2 .3 .4\n"

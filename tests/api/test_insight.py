@@ -7,7 +7,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from tests.playing import named
+from app.local import named
 
 BOTH = ["always-cooperate", "always-defect"]
 SEA = named("SEA", "sea", experts=BOTH)

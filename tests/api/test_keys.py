@@ -5,8 +5,8 @@ import json
 
 import pytest
 
+from harness.servers import ADMIN_KEY, Process
 from tests.contests import Contest, answer, constant
-from tests.servers import ADMIN_KEY, Process
 
 PSEUDONYMS = ["007", "Group 1", "Name", "Total", "s1234567", "🦊"]
 

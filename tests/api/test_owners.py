@@ -5,9 +5,9 @@ from contextlib import ExitStack
 
 import pytest
 
+from app.local import named
 from tests.api.classroom import PROVOKING, failing, learner
 from tests.contests import Contest, answer, constant, program
-from tests.playing import named
 
 PUBLIC, PRIVATE = {"public": True}, {"public": False}
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.playing import named
+from app.local import named
 
 
 def automaton(start="a", **changes):

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from app.local import named
 from tests.cost_games import DIAMOND, LINEAR, all_paths, experts, table
-from tests.playing import named
 
 SHIFTING = named("costs", "random_costs", shift_every=30)
 HEDGE, LEADER = named("hedge", "hedge"), named("leader", "follow_the_leader")

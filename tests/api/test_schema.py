@@ -3,9 +3,9 @@
 import subprocess
 import sys
 
+from app.local import named
+from harness.servers import ADMIN_KEY, Process
 from tests.faults import LONG
-from tests.playing import named
-from tests.servers import ADMIN_KEY, Process
 
 CONFORMING = ("status_code", "content_type", "response_schema")
 CHECKS = ",".join(["not_a_server_error", *(f"{part}_conformance" for part in CONFORMING)])

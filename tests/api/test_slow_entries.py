@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 
 import pytest
 
+from harness.servers import eventually
 from tests.contests import BAIT, IS_BAITED, Contest, answer, constant, program
-from tests.servers import eventually
 
 DAWDLER = program(f"if {IS_BAITED}:\n    sum(range(25_000))\nreturn 'C'")
 

@@ -5,8 +5,8 @@ import json
 import numpy as np
 import pytest
 
+from app.local import named
 from tests.outside_data import outside
-from tests.playing import named
 
 CLASSICS = ["always-cooperate", "always-defect", "tit-for-tat", "alternator"]
 COIN = {"C": 0.5, "D": 0.5}

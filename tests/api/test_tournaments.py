@@ -5,8 +5,8 @@ import json
 import pytest
 from httpx_sse import connect_sse
 
-from tests.playing import named
-from tests.servers import eventually
+from app.local import named
+from harness.servers import eventually
 
 PAIR = ["random", "tit-for-tat"]
 ENDLESS = {

@@ -7,9 +7,9 @@ from fastapi.routing import iter_route_contexts
 
 from app.server import create_app
 from app.settings import Settings
+from harness.servers import Process
 from tests.api.classroom import PROVOKING, ROLES, Classroom, failing
 from tests.contests import Contest, answer, bearer, constant
-from tests.servers import Process
 
 # Keyless, stranger, classmate, owner, other organiser, organiser, admin.
 ANYONE = (200,) * 7

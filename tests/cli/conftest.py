@@ -4,7 +4,7 @@ from dataclasses import dataclass
 import pytest
 
 from app.cli import main, terminal
-from tests.servers import ADMIN_KEY
+from harness.servers import ADMIN_KEY
 
 
 @dataclass

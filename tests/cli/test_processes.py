@@ -11,8 +11,8 @@ import sys
 import pytest
 
 from app.client import Client
+from harness.servers import ADMIN_KEY, ROOT, Api, eventually
 from tests.listening import Listening
-from tests.servers import ADMIN_KEY, ROOT, Api, eventually
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 
 from app.client import Client, ClientError, RefusedError, UnreachableError, address, connection
 from app.settings import Settings
-from tests.servers import ADMIN_KEY
+from harness.servers import ADMIN_KEY
 
 QUEUED = httpx.Response(202, json={"id": "t1"})
 BROKEN = httpx.ReadError("the connection was reset")

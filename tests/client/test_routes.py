@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from app.client import Client, RefusedError, UnfinishedError, connection, matches
-from tests.servers import ADMIN_KEY
+from harness.servers import ADMIN_KEY
 
 ODD = "client ?#%2F ü\\ =1+1"
 CYCLE = {"kind": "cycle", "play": ["C", "C", "D"]}

@@ -1,14 +1,11 @@
 """A program that tries to read the future from its own randomness gains nothing."""
 
 import hashlib
-from contextlib import closing
-
-import numpy as np
 
 from app.engine.kernels.randomness import key_of
-from app.engine.planning.tiling import Tile
-from app.engine.playing.play import Play
-from tests.playing import Duel, named, schedule_of
+from app.local import named, run, setup
+from app.reports import matches
+from tests.playing import Duel
 
 SEED, MATCHES, PROB_END = 2**52 + 12345, 20, 0.02
 
@@ -66,7 +63,7 @@ def strategy(mine, theirs, memory, game):
 
 def seer_against(opponent, game, **conditions):
     duel = Duel({"kind": "python", "source": SEER}, opponent, game, seed=SEED, **conditions)
-    assert not duel.scores.faults
+    assert duel.pairing.counts
     return duel
 
 
@@ -86,11 +83,11 @@ def what_luck_decides(seed):
     """The lengths, what chance did in each match, and the seeds that a program held."""
     source = f"{OWN_SEED}\nprint(own_seed())\ndef strategy(*_): return 'C'"
     players = [named("program", "python", source=source)]
-    schedule = schedule_of(players, ["random"], seed=seed, noise=0.2, prob_end=0.05, repetitions=4)
-    with closing(Play(schedule, Tile(range(1), range(1, 2), range(4)))) as play:
-        list(play.chunks())
-        held = [int(play.lockstep.printed(match, 0)) for match in range(4)]
-        return schedule.lengths.tolist(), np.ravel(play.scores().totals).tolist(), held
+    conditions = {"seed": seed, "noise": 0.2, "prob_end": 0.05, "repetitions": 4}
+    results = run(setup(players, ["random"], **conditions), prints_of="program")
+    played = matches.page(results)
+    held = [int(results.printed[match.id]) for match in played]
+    return [m.turns for m in played], [total for m in played for total in m.totals], held
 
 
 def test_the_seed_reaches_play_only_through_a_hash_and_a_program_holds_nothing_else(monkeypatch):

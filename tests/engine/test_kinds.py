@@ -13,7 +13,8 @@ from pydantic import ValidationError
 from app.engine.planning.kinds import KINDS
 from app.engine.planning.setup import ENGINE_VERSION
 from app.errors import InvalidError
-from tests.playing import Duel, named
+from app.local import named
+from tests.playing import Duel
 
 FOLDER = Path(__file__).with_name("playthroughs")
 

@@ -20,7 +20,8 @@ from app.engine.planning.schedule import Schedule
 from app.engine.planning.side import Side
 from app.engine.planning.tiling import Tile
 from app.engine.playing import play
-from tests.playing import named, schedule_of
+from app.local import named
+from tests.playing import schedule_of
 
 # Only so that a broken test fails, and does not hang.
 PATIENCE = 300

@@ -1,7 +1,6 @@
 """Who shares luck with whom: the noise, and a rival's draws."""
 
 from collections import defaultdict
-from contextlib import closing
 from itertools import combinations
 
 import numpy as np
@@ -10,11 +9,11 @@ import pytest
 from app.engine import learners
 from app.engine.planning import tiling
 from app.engine.planning.kinds import Named
-from app.engine.planning.tiling import Tile, tiles
-from app.engine.playing.play import Play
-from app.engine.results.tape import cut
+from app.engine.planning.tiling import tiles
 from app.errors import InvalidError
-from tests.playing import Duel, named, schedule_of
+from app.local import named, run, setup
+from app.reports import matches
+from tests.playing import Duel, schedule_of
 
 LEARNERS = [kind.model_fields["kind"].default for kind in learners.KINDS]
 # No float holds these payoffs exactly, so a total shows the order in which it was added up.
@@ -41,10 +40,7 @@ RIVALS = [named("a", "constant", play="*"), named("z", "exp4")]
 def totals_of(schedule):
     """By pairing, each repetition's two totals, played in the schedule's own tiles."""
     totals = defaultdict(list)
-    for tile in tiles(schedule):
-        with closing(Play(schedule, tile)) as play:
-            list(play.chunks())
-            scores = play.scores()
+    for _, scores in run(schedule.setup, histories=False).played:
         assert not scores.faults
         for row, column, played in zip(scores.rows, scores.columns, scores.totals, strict=True):
             totals[row, column] += played.tolist()
@@ -123,17 +119,13 @@ def test_so_it_does_in_a_cost_game(game, expert, opponents):
 
 def moves_of(players, opponents=None, **conditions):
     """By the two names and the repetition, what each seat played."""
-    schedule = schedule_of(players, opponents, turns=100, repetitions=2, **conditions)
-    names, everyone = schedule.layout.names, range(len(schedule.entrants))
-    with closing(Play(schedule, Tile(everyone, everyone, range(2)))) as play:
-        chunks, scores = list(play.chunks()), play.scores()
+    results = run(setup(players, opponents, turns=100, repetitions=2, **conditions))
     moves = {}
-    for pairing, (row, column) in enumerate(zip(scores.rows, scores.columns, strict=True)):
-        for repetition in range(2):
-            start = scores.tape_start(pairing, repetition)
-            stretch = cut(chunks, start, start + 100)
-            played = [tuple(stretch.actions(side).tolist()) for side in (0, 1)]
-            moves[names[row], names[column], repetition] = played
+    for match in matches.page(results, limit=1000):
+        stretch = matches.stretch(results, match.id)
+        moves[*match.players, match.repetition] = [
+            tuple(stretch.actions(s).tolist()) for s in (0, 1)
+        ]
     return moves
 
 

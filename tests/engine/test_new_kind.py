@@ -7,14 +7,14 @@ import shutil
 import subprocess
 import sys
 
-from tests.servers import ROOT
+from harness.servers import ROOT
 
 
 def test_a_kind_takes_one_file_one_line_and_one_test(tmp_path):
     blocks = dict(
         re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/contributing.md").read_text(), re.DOTALL)
     )
-    for folder in ("app", "tests"):
+    for folder in ("app", "tests", "harness"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     (tmp_path / "app/engine/strategies/echo.py").write_text(blocks["python"])

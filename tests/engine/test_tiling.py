@@ -1,11 +1,9 @@
-from contextlib import closing
-
 import numpy as np
 import pytest
 
 from app.engine.planning.tiling import area, tiles
-from app.engine.playing.play import Play
-from tests.playing import named, schedule_of
+from app.local import named, run, setup
+from tests.playing import schedule_of
 
 ROSTER = [
     "random",
@@ -31,11 +29,8 @@ def test_every_match_is_in_exactly_one_tile(game, turns, repetitions):
     [("grudger", {}, 1), ("random", {}, 20), ("grudger", {"noise": 0.1}, 20)],
 )
 def test_only_a_pairing_without_randomness_is_played_once(player, conditions, matches_played):
-    schedule = schedule_of([player], turns=50, repetitions=20, **conditions)
-    (tile,) = tiles(schedule)
-    with closing(Play(schedule, tile)) as play:
-        turns = sum(len(chunk.tracks["row_actions"]) for chunk in play.chunks())
-        totals = play.scores().totals
+    ((chunks, scores),) = run(setup([player], turns=50, repetitions=20, **conditions)).played
+    turns, totals = sum(len(chunk.tracks["row_actions"]) for chunk in chunks), scores.totals
     assert turns == 50 * matches_played
     assert totals.shape == (1, 20, 2)
     assert np.all(totals == 150) == (matches_played == 1)

@@ -4,7 +4,7 @@ from functools import cache
 import pytest
 
 from app.client import Client
-from tests.servers import ADMIN_KEY, ROOT
+from harness.servers import ADMIN_KEY, ROOT
 
 
 class Example:

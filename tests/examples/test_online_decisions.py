@@ -1,6 +1,6 @@
 import pytest
 
-from tests.servers import ADMIN_KEY
+from harness.servers import ADMIN_KEY
 
 SCRIPT = "online_decisions.py"
 

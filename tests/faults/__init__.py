@@ -2,8 +2,8 @@
 
 import os
 
-from tests.playing import named
-from tests.servers import ROOT, eventually
+from app.local import named
+from harness.servers import ROOT, eventually
 
 LONG = bool(os.environ.get("ARENA_TEST_LONG"))
 PLAYERS = ["tit-for-tat", "random", "grudger", named("learner", "hedge")]
@@ -24,17 +24,3 @@ def results(api, path):
 
 def under_way(api, path):
     eventually(lambda: api.read(path)["progress"]["done"])
-
-
-def metric(api, name):
-    lines = api.get("/metrics").text.splitlines()
-    return sum(float(line.split()[-1]) for line in lines if line.startswith(name))
-
-
-def tampered(process, code):
-    """The process and its children will run this code first."""
-    folder = process.folder / "tampering"
-    folder.mkdir(exist_ok=True)
-    (folder / "sitecustomize.py").write_text(code)
-    process.environment["PYTHONPATH"] = os.pathsep.join([str(folder), str(ROOT)])
-    return process

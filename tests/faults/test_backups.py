@@ -3,8 +3,8 @@
 import sqlite3
 from contextlib import closing
 
+from harness.servers import Process
 from tests.faults import WORK, results, under_way
-from tests.servers import Process
 
 
 def back_up(folder, url, request):

@@ -1,7 +1,7 @@
 import signal
 
-from tests.faults import WORK, results, tampered, under_way
-from tests.servers import Process, eventually
+from harness.servers import Process, eventually, tampered
+from tests.faults import WORK, results, under_way
 
 SABOTAGE = """
 import os

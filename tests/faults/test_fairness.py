@@ -1,5 +1,5 @@
+from harness.servers import Process
 from tests.faults import PLAYERS, WORK, under_way
-from tests.servers import Process
 
 
 def test_nobody_waits_behind_a_backlog(tmp_path, database_url):

@@ -4,9 +4,9 @@ import time
 
 import pytest
 
-from tests.faults import LONG, WORK, metric, results, under_way
-from tests.playing import named
-from tests.servers import Process, eventually
+from app.local import named
+from harness.servers import Process, eventually, metric
+from tests.faults import LONG, WORK, results, under_way
 
 CONTEST = {"name": "night", "game": "prisoners-dilemma", "noise": 0.05, "house": ["grudger"]}
 

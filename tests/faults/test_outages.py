@@ -4,8 +4,8 @@ from contextlib import ExitStack, suppress
 
 import pytest
 
+from harness.servers import Postgres, Process, eventually
 from tests.faults import LONG, WORK, results, under_way
-from tests.servers import Postgres, Process, eventually
 
 SMALL = {"game": "chicken", "players": ["random"]}
 

@@ -10,8 +10,8 @@ from contextlib import closing
 from pathlib import Path
 
 from app import __version__
-from tests.playing import named
-from tests.servers import Postgres, Process
+from app.local import named
+from harness.servers import Postgres, Process
 
 FOLDER = Path(__file__).with_name("releases") / __version__
 GRAPH = {"kind": "shortest_path", "edges": ["sa", "at", "st"], "source": "s", "target": "t"}

@@ -12,8 +12,8 @@ from app.catalogue.names import fold
 from app.services.people.access import digest
 from app.storage.database import Database
 from app.storage.migrate import alembic_config, migrate
+from harness.servers import ADMIN_KEY, ROOT, Process
 from tests.contests import constant
-from tests.servers import ADMIN_KEY, ROOT, Process
 
 FIRST_RELEASE = Path(__file__).with_name("releases") / "0.1.0"
 # By day: B takes the very name by which A's learner gives A's expert, and later uses A's.

@@ -10,9 +10,9 @@ import pytest
 
 from app.services.contests import rounds
 from app.storage.database import Database
+from harness.servers import Process, eventually
 from tests.contests import STANDING
 from tests.listening import Listening
-from tests.servers import Process, eventually
 
 RELEASES = sorted(Path(__file__).with_name("releases").iterdir())
 CONTEST = "/v1/contests/class"

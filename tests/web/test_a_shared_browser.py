@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from app.services.people import tickets
+from harness.servers import ADMIN_KEY
 from tests.browsing import button, expect_signed_out, sign_in, sign_out
 from tests.contests import Contest, answer
-from tests.servers import ADMIN_KEY
 
 SECRET = "# Ada's secret"
 

@@ -11,7 +11,7 @@ from app.server import _is_behind_proxy
 from app.services.people import tickets
 from app.settings import Settings
 from app.web.rendering import STATIC
-from tests.servers import ADMIN_KEY
+from harness.servers import ADMIN_KEY
 
 
 def test_only_static_files_may_be_cached(sqlite_api):

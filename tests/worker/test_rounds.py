@@ -14,8 +14,8 @@ from app.services.people import keys
 from app.services.people.access import ADMIN, Caller
 from app.storage import contest_tables, tables
 from app.storage.database import Database
+from harness.servers import Process, eventually
 from tests.contests import Contest, answer, constant, program
-from tests.servers import Process, eventually
 
 COIN = constant({"C": 0.5, "D": 0.5})
 HOUSE = ["tit-for-tat", "random"]

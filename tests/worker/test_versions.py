@@ -22,8 +22,8 @@ from app.services.jobs.batches import Attempt
 from app.services.people import keys
 from app.services.people.access import ADMIN, Caller
 from app.storage.tables import batches
+from harness.servers import Process
 from tests.contests import BAIT, IS_BAITED, brittle, constant, program
-from tests.servers import Process
 
 DOVE, HAWK = constant("C"), constant("D")
 

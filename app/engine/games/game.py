@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Final, Self, cast
+from typing import Any, Final, Literal, Self, cast
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from app.errors import InvalidError
 from app.fields import Model
 
 ROW, COLUMN = 0, 1
+SeatName = Literal["row", "column"]
 SEATS: Final = ("row", "column")
 
 

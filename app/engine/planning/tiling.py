@@ -33,6 +33,10 @@ class Tile:
     seconds: float = 0.0
     turns: int = 0
 
+    @property
+    def bounds(self) -> tuple[int, int, int, int]:
+        return self.rows.start, self.rows.stop, self.columns.start, self.columns.stop
+
 
 def tiles(schedule: Schedule) -> list[Tile]:
     meets, lengths, count = schedule.meets, schedule.lengths, len(schedule.entrants)

@@ -95,17 +95,19 @@ class Lockstep:
         moves = np.concatenate([each.moves(mine[own], theirs[own]) for each, own in self._programs])
         memory[self._mailboxes] = np.where(moves < 0, self._fallbacks, moves)
 
+    def _place(self, match: int) -> tuple[int, int, int]:
+        """A match's row, column and repetition."""
+        matches, pairings = self.tile_state.matches, self.tile_state.pairings
+        pairing, repetition = matches.pairings[match], int(matches.repetitions[match])
+        return int(pairings.rows[pairing]), int(pairings.columns[pairing]), repetition
+
     def _every_fault(self) -> Iterator[MatchFault]:
-        tile_state, pairings = self.tile_state, self.tile_state.pairings
         for program, own in self._programs:
             for index, failure in program.failures.items():
                 match, side, *_ = self._seated_programs[own.start + index]
+                row, column, repetition = self._place(match)
                 yield MatchFault(
-                    **asdict(failure),
-                    row=pairings.rows[tile_state.matches.pairings[match]],
-                    column=pairings.columns[tile_state.matches.pairings[match]],
-                    side=side,
-                    repetition=tile_state.matches.repetitions[match],
+                    **asdict(failure), row=row, column=column, side=side, repetition=repetition
                 )
 
     def faults(self) -> list[MatchFault]:
@@ -115,14 +117,16 @@ class Lockstep:
             first.setdefault((fault.row, fault.column, fault.side), fault)
         return list(first.values())
 
-    def printed(self, match: int, side: int) -> str:
-        """What the programs in one seat of a match have printed."""
-        return "".join(
-            program.printed(index)
-            for program, own in self._programs
-            for index, seated in enumerate(self._seated_programs[own])
-            if (seated.match, seated.side) == (match, side)
-        )
+    def printed(self, entrant: int) -> dict[int, str]:
+        """What an entrant's programs have printed, by match id."""
+        printed: dict[int, str] = defaultdict(str)
+        for program, own in self._programs:
+            for index, (match, side, *_) in enumerate(self._seated_programs[own]):
+                if (place := self._place(match))[side] == entrant:
+                    printed[self.tile_state.schedule.layout.match_id(*place)] += program.printed(
+                        index
+                    )
+        return printed
 
     def close(self) -> None:
         for program, _ in self._programs:

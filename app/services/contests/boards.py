@@ -11,7 +11,7 @@ from app.schemas.contests import Row
 from app.services.contests import records
 from app.services.contests.records import Record
 from app.services.people.access import Caller
-from app.storage import blobs, documents
+from app.storage import blobs, cache
 from app.storage.contest_tables import boards
 from app.storage.database import Database, signal
 
@@ -126,7 +126,7 @@ def load(database: Database, contest: Record, version: int | None = None) -> Boa
         board = Board(**blobs.decode(content)[0])
         return board, 4000 * len(board.players)
 
-    return documents.kept((contest.id, "board", wanted), read)
+    return cache.kept((contest.id, "board", wanted), read)
 
 
 def save(connection: Connection, contest_id: str, board: Board) -> None:

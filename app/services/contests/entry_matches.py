@@ -10,19 +10,19 @@ from typing import TypeVar
 
 import numpy as np
 
-from app.analysis.standings import Tally
 from app.catalogue.names import fold, suggestion
 from app.engine.results.scores import Fault, MatchFault
 from app.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
+from app.reports import matches
+from app.reports.matches import History, Match
+from app.reports.standings import Tally
 from app.schemas.contests import Encounter
-from app.schemas.results import History, Match
-from app.services import matches
 from app.services.contests import boards, entries, ranking, records
 from app.services.contests.boards import Player
 from app.services.contests.records import Record
 from app.services.people.access import Caller
 from app.storage.database import Database
-from app.storage.results import Results
+from app.storage.results import StoredResults
 
 T = TypeVar("T")
 
@@ -118,11 +118,11 @@ class EntryMatches:
             raise NotFoundError(f"there is no entry {name!r}{suggestion(name, by_fold)}")
         return self.board.by_name[by_fold[fold(name)]]
 
-    def _round(self, one: Player, other: Player) -> Results:
+    def _round(self, one: Player, other: Player) -> StoredResults:
         round_id = max(one, other, key=lambda player: player.since).round_id
         if one is other or round_id is None or not (one.since and other.since):
             raise NotFoundError(f"{one.name!r} and {other.name!r} have not met")
-        return Results(self.database, round_id)
+        return StoredResults(self.database, round_id)
 
     def page(self, player: str | None, opponent: str | None, start: int, limit: int) -> list[Match]:
         """Whichever seats they had. Without a player, those of the viewer's own entry."""
@@ -156,7 +156,7 @@ class EntryMatches:
         match.faults = faults if any(faults) else None
         return match
 
-    def _locate(self, match_id: int) -> tuple[tuple[Player, Player], Results, int]:
+    def _locate(self, match_id: int) -> tuple[tuple[Player, Player], StoredResults, int]:
         """A match's players, its round, and its id there."""
         pairing, repetition = divmod(max(match_id, 0), self.rules.repetitions)
         diagonal = (math.isqrt(8 * pairing + 1) - 1) // 2
@@ -166,11 +166,10 @@ class EntryMatches:
             raise NotFoundError(f"there is no match {match_id} between active entries")
         self._must_show(row, column)
         results = self._round(row, column)
-        names = results.layout.names
-        pairing = names.index(row.name) * len(names) + names.index(column.name)
-        if not results.layout.meets.flat[pairing]:
+        seats = results.layout.names.index(row.name), results.layout.names.index(column.name)
+        if not results.layout.meets[seats]:
             raise NotFoundError(f"there is no match {match_id}")
-        return (row, column), results, pairing * self.rules.repetitions + repetition
+        return (row, column), results, results.layout.match_id(*seats, repetition)
 
     def match(self, match_id: int) -> Match:
         _, results, id_in_round = self._locate(match_id)

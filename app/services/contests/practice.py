@@ -1,21 +1,16 @@
 """Plays a strategy against the house at once, and stores nothing."""
 
 import secrets
-from contextlib import closing
 from statistics import fmean
 
 from app import limits
 from app.catalogue.names import fold, suggestion
 from app.engine.planning.kinds import Named
-from app.engine.planning.schedule import Schedule
-from app.engine.planning.tiling import Tile
-from app.engine.playing.play import Play
-from app.engine.results.scores import Chunk, Fault, Scores
-from app.engine.results.tape import cut
 from app.errors import ConflictError, InvalidError
+from app.local import MemoryResults, run
+from app.reports import matches
+from app.reports.matches import Match
 from app.schemas.contests import NewPractice, Practice, PracticeMatch
-from app.schemas.results import Match
-from app.services import matches
 from app.services.contests import records, vetting
 from app.services.contests.records import Record, Rules
 from app.services.people.access import Caller
@@ -36,16 +31,10 @@ def play(database: Database, contest: Record, caller: Caller, request: NewPracti
     named = vetting.vet(database, contest, caller, rules, given)
     seed = secrets.randbits(53) if request.seed is None else request.seed
     turns = min(rules.turns or MATCH_TURNS, MATCH_TURNS)
-    schedule = Schedule(
-        rules.setup([named, *house], seed, newcomers=[named.name], turns=turns, repetitions=1)
-    )
-    everyone = range(len(schedule.entrants))
-    with closing(Play(schedule, Tile(everyone, everyone, range(1)))) as playing:
-        chunks, scores = list(playing.chunks()), playing.scores()
-        played = [
-            _report(playing, chunks, scores, pairing, named.name)
-            for pairing in range(len(scores.rows))
-        ]
+    setup = rules.setup([named, *house], seed, newcomers=[named.name], turns=turns, repetitions=1)
+    results = run(setup, prints_of=named.name)
+    every_match = matches.listed(results, results.layout.pairings)
+    played = [_report(results, match, match.players.index(named.name)) for match in every_match]
     return Practice(seed=seed, score=fmean(match.score for match in played), matches=played)
 
 
@@ -64,29 +53,15 @@ def _opponents(rules: Rules, request: NewPractice) -> list[int]:
     return [number for number, name in enumerate(names, start=1) if name in wanted]
 
 
-def _report(
-    playing: Play, chunks: list[Chunk], scores: Scores, pairing: int, name: str
-) -> PracticeMatch:
-    layout, turns = playing.schedule.layout, int(scores.lengths[0])
-    row, column = int(scores.rows[pairing]), int(scores.columns[pairing])
-    players, totals = (layout.names[row], layout.names[column]), scores.totals[pairing, 0].tolist()
-    side = players.index(name)
-    match = Match(
-        id=row * len(layout.names) + column,
-        players=players,
-        repetition=0,
-        turns=turns,
-        totals=(totals[0], totals[1]),
-    )
-    start = scores.tape_start(pairing, 0)
-    history = matches.written(layout, match, 0, cut(chunks, start, start + turns))
+def _report(results: MemoryResults, match: Match, side: int) -> PracticeMatch:
+    history = matches.history(results, match.id)
     history.experts = (None, history.experts[1]) if side else (history.experts[0], None)
-    own = (f for f in scores.faults if (f.row, f.column, f.side) == (row, column, side))
+    scores = [(total or 0.0) / match.turns for total in match.totals]
     return PracticeMatch(
-        opponent=players[1 - side],
-        score=totals[side] / turns,
-        opponent_score=totals[1 - side] / turns,
-        printed=playing.lockstep.printed(pairing, side),
-        fault=next((Fault(**fault.model_dump()) for fault in own), None),
+        opponent=match.players[1 - side],
+        score=scores[side],
+        opponent_score=scores[1 - side],
+        printed=results.printed.get(match.id, ""),
+        fault=match.faults[side] if match.faults else None,
         history=history,
     )

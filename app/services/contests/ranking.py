@@ -7,17 +7,17 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from app.analysis.standings import rank
 from app.engine.kernels.structs import Ints
 from app.engine.results.layout import Layout
 from app.engine.results.scores import Scores
+from app.reports.standings import rank
 from app.schemas.contests import Row
 from app.services.contests import records
 from app.services.contests.boards import Board, Player
 from app.services.contests.records import Record, Rules
-from app.storage import documents
+from app.storage import cache, documents
 from app.storage.database import Database
-from app.storage.results import Results
+from app.storage.results import StoredResults
 
 
 def only(scores: Scores, kept: NDArray[np.bool_]) -> Scores:
@@ -57,14 +57,14 @@ def _played(database: Database, round_id: str) -> tuple[Ints, list[Scores]]:
 
     def load() -> tuple[tuple[Ints, list[Scores]], int]:
         by_repetitions = defaultdict(list)
-        for tile in Results(database, round_id).all_scores():
+        for tile in StoredResults(database, round_id).all_scores():
             by_repetitions[tile.first_repetition, len(tile.lengths)].append(tile)
         joined = [_joined(tiles) for tiles in by_repetitions.values()]
         roster = documents.load(database, round_id, "roster")[1]["ids"]
         size = sum(s.totals.nbytes + 2 * s.rows.nbytes + 5000 * len(s.faults) for s in joined)
         return (roster, joined), size + roster.nbytes
 
-    return documents.kept((round_id, "played"), load)
+    return cache.kept((round_id, "played"), load)
 
 
 def live_scores(database: Database, players: list[Player], since: int = 0) -> Iterator[Scores]:

@@ -15,7 +15,7 @@ from app.errors import ConflictError, ForbiddenError, NotFoundError, Unauthorize
 from app.schemas.contests import ContestStatus
 from app.services.people import keys
 from app.services.people.access import Caller, controls, listed_for
-from app.storage import documents, tables
+from app.storage import cache, tables
 from app.storage.contest_tables import classmates, contests, entries
 from app.storage.database import Database
 from app.storage.tables import now
@@ -192,7 +192,7 @@ def rules(database: Database, contest: Record) -> Rules:
         fields = from_json(text) | {"failure_action": contest.failure_action}
         return Rules.model_validate(fields), 10 * len(text)
 
-    return documents.kept((contest.id, "rules", contest.failure_action), load)
+    return cache.kept((contest.id, "rules", contest.failure_action), load)
 
 
 def strategy(database: Database, contest_id: str, entry_id: int) -> Named:
@@ -200,4 +200,4 @@ def strategy(database: Database, contest_id: str, entry_id: int) -> Named:
         text = stored(database, entries.c.strategy, contest_id=contest_id, id=entry_id)
         return Named.model_validate_json(text), 10 * len(text)
 
-    return documents.kept((contest_id, "strategy", entry_id), load)
+    return cache.kept((contest_id, "strategy", entry_id), load)

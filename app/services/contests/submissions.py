@@ -7,11 +7,12 @@ from sqlalchemy import Connection, exists, func, insert, select
 from app import limits
 from app.catalogue.names import fold
 from app.engine.planning.kinds import Named
-from app.errors import ConflictError, ForbiddenError, InvalidError
+from app.errors import ConflictError, ForbiddenError
 from app.schemas.contests import NewEntry
 from app.services.contests import boards, pseudonyms, records, vetting
 from app.services.contests.records import Record, Rules
-from app.services.people.access import Caller, digest
+from app.services.idempotency import Mark
+from app.services.people.access import Caller
 from app.storage import queue
 from app.storage.contest_tables import entries
 from app.storage.database import Database, signal
@@ -49,21 +50,20 @@ def submit(
     # The request may have waited for its turn.
     contest = records.latest(database, contest.id)
     rules = records.rules(database, contest)
-    repeat = {
-        "idempotency_key": idempotency_key or None,
-        "request_digest": digest(request.model_dump_json()),
-    }
+    mark, owner = (
+        Mark.of(idempotency_key, request),
+        {"contest_id": contest.id, "entrant_id": caller.id},
+    )
     # Asked first as well, so that a refusal costs no trial.
     with database.read() as connection:
         try:
             _check_room(database, connection, contest, caller, request.name)
         except (ConflictError, ForbiddenError):
             # The request that this repeats may be what used up the quota.
-            if earlier := _repeated(connection, contest, caller, **repeat):
-                return earlier
-            raise
-        if earlier := _repeated(connection, contest, caller, **repeat):
-            return earlier
+            if not mark.earlier(connection, entries, **owner):
+                raise
+        if earlier := mark.earlier(connection, entries, **owner):
+            return int(earlier)
     given = Named(name=request.name or "entry", definition=request.definition)
     named = vetting.vet(database, contest, caller, rules, given)
     vetting.try_at_full_length(rules, named.definition)
@@ -71,8 +71,8 @@ def submit(
 
     with database.write() as connection:
         contest = records.lock(connection, contest.id)
-        if earlier := _repeated(connection, contest, caller, **repeat):
-            return earlier
+        if earlier := mark.earlier(connection, entries, **owner):
+            return int(earlier)
         _check_room(database, connection, contest, caller, request.name)
         vetting.check_kinds(contest, named)
         name = request.name or _unchosen_name(connection, contest, caller)
@@ -84,27 +84,9 @@ def submit(
             _check_size(connection, contest, rules)
         row = {"entrant_id": caller.id, "version": version, "behaviour": behaviour}
         row |= columns(contest.id, number, named.model_copy(update={"name": name}))
-        connection.execute(insert(entries), row | repeat)
+        connection.execute(insert(entries), row | mark._asdict())
         signal(connection, queue.CONTESTS)
     return int(number)
-
-
-def _repeated(
-    connection: Connection,
-    contest: Record,
-    caller: Caller,
-    idempotency_key: str | None,
-    request_digest: str | None,
-) -> int | None:
-    if idempotency_key is None:
-        return None
-    query = select(entries.c.id, entries.c.request_digest).filter_by(
-        contest_id=contest.id, entrant_id=caller.id, idempotency_key=idempotency_key
-    )
-    earlier = connection.execute(query).first()
-    if earlier and earlier.request_digest != request_digest:
-        raise InvalidError("it was used before, for a different request", "Idempotency-Key")
-    return earlier.id if earlier else None
 
 
 def _check_room(

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
 from app import limits
 from app.engine.definitions.blueprint import Blueprint
@@ -10,15 +10,14 @@ from app.engine.definitions.strategy import Strategy
 from app.engine.games.game import SeatView
 from app.engine.planning.kinds import Named
 from app.engine.planning.schedule import Schedule
-from app.engine.planning.setup import ENGINE_VERSION
-from app.engine.planning.tiling import Tile
-from app.engine.playing.play import Play
-from app.engine.results.scores import Chunk, Fault
+from app.engine.planning.setup import ENGINE_VERSION, Setup
 from app.engine.sandbox.effort import steps_in_a_match
 from app.engine.strategies.constant import Constant
 from app.engine.strategies.cycle import Cycle
-from app.engine.strategies.python import game_view, try_out
+from app.engine.strategies.python import Python, game_view, try_out
 from app.errors import ArenaError, InvalidError, at
+from app.local import run
+from app.reports import matches
 from app.services.contests.records import Record, Rules
 from app.services.definitions import references
 from app.services.people.access import Caller
@@ -93,26 +92,23 @@ def _probes(view: SeatView) -> list[Named]:
     return [Named(name=f"probe {index}", definition=probe) for index, probe in enumerate(probes)]
 
 
-def _trials(rules: Rules, strategy: Strategy, turns: int) -> Iterator[Schedule]:
+def _trials(rules: Rules, strategy: Strategy, turns: int) -> Iterator[Setup]:
     """Against fixed opponents from each seat, under one name and so with the same luck."""
     entry, (row, column) = [Named(name="entry", definition=strategy)], rules.game.views()
     rosters = [(entry, _probes(column))] + ([] if row is column else [(_probes(row), entry)])
     # A vanishing chance of an end keeps the length from programs, as the contest does.
     conditions = {"turns": turns, "prob_end": rules.prob_end and 1e-20, "repetitions": 1}
     for players, opponents in rosters:
-        yield Schedule(rules.setup(players, seed=0, opponents=opponents, **conditions))
-
-
-def _play(schedule: Schedule) -> tuple[list[Chunk], list[Fault]]:
-    everyone = range(len(schedule.entrants))
-    with closing(Play(schedule, Tile(everyone, everyone, range(1)))) as play:
-        return list(play.chunks()), [Fault(**each.model_dump()) for each in play.scores().faults]
+        yield rules.setup(players, seed=0, opponents=opponents, **conditions)
 
 
 def try_at_full_length(rules: Rules, strategy: Strategy) -> None:
     """Refuse an entry with a program that fails in a match as long as the contest's."""
-    for schedule in _trials(rules, strategy, min(rules.longest_turns, limits.TURNS.most)):
-        if schedule.has_programs and (faults := _play(schedule)[1]):
+    if not any(isinstance(each, Python) for _, each in strategy.walk()):
+        return
+    for setup in _trials(rules, strategy, min(rules.longest_turns, limits.TURNS.most)):
+        played = matches.page(run(setup, histories=False))
+        if faults := [fault for match in played for fault in match.faults or () if fault]:
             fault = min(faults, key=lambda each: each.turn)
             where = f"line {fault.line}: " if fault.line else ""
             cause = f"the program failed its trial on turn {fault.turn}: {where}{fault.cause}"
@@ -122,10 +118,10 @@ def try_at_full_length(rules: Rules, strategy: Strategy) -> None:
 def behaviour(rules: Rules, strategy: Strategy) -> str:
     """A hash of its first moves in the trials, and the engine that played them."""
     moves = hashlib.sha256()
-    for schedule in _trials(rules, strategy, min(round(rules.match_turns), PROBE_TURNS)):
-        chunks = _play(schedule)[0]
-        for track in ("row_actions", "column_actions"):
-            moves.update(b"".join(chunk.tracks[track].tobytes() for chunk in chunks))
+    for results in map(run, _trials(rules, strategy, min(round(rules.match_turns), PROBE_TURNS))):
+        for match in matches.page(results):
+            played = matches.stretch(results, match.id)
+            moves.update(played.actions(0).tobytes() + played.actions(1).tobytes())
     return f"{ENGINE_VERSION}:{moves.hexdigest()}"
 
 

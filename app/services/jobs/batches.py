@@ -10,16 +10,16 @@ from contextlib import closing
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
-from app.analysis.payoffs import mean_payoffs
-from app.analysis.standings import rank
 from app.engine.planning.tiling import Tile
 from app.engine.playing.play import Play
 from app.engine.playing.readiness import ENGINE
+from app.reports.payoffs import mean_payoffs
+from app.reports.standings import rank
 from app.services.jobs.queueing import end
 from app.services.jobs.upgrades import start_over
 from app.storage import blobs, documents, queue
 from app.storage.database import Database, signal
-from app.storage.results import Results
+from app.storage.results import StoredResults
 from app.storage.tables import batches, chunks, keys, scores, tournaments
 
 FLUSH_SECONDS, FLUSH_BYTES = 0.4, 8 * 2**20
@@ -35,7 +35,7 @@ class Attempt:
     ) -> None:
         self.database, self.tournament_id, self.number = database, tournament_id, number
         self.stopping = stopping
-        self.results = Results(database, tournament_id)
+        self.results = StoredResults(database, tournament_id)
         self._key = {"tournament_id": tournament_id, "batch": number}
         self._unsaved: list[dict[str, object]] = []
         self._unsaved_bytes, self._flushed_at = 0, time.monotonic()

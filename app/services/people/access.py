@@ -3,15 +3,13 @@
 import hashlib
 import hmac
 from dataclasses import dataclass
-from typing import Literal
 
 from sqlalchemy import ColumnElement, Table, select, true
 
 from app.errors import ForbiddenError, UnauthorizedError
+from app.schemas.keys import KeyRole
 from app.storage.database import Database
 from app.storage.tables import keys
-
-KeyRole = Literal["admin", "organiser", "entrant"]
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ from app.engine.games.shortest_path import ShortestPath
 from app.engine.learners.learner import Learner
 from app.engine.planning.kinds import KINDS
 from app.errors import InvalidError
+from app.local import named
 from tests.cost_games import DIAMOND, all_paths, experts, paid, table
-from tests.playing import Duel, named
+from tests.playing import Duel
 
 COSTS = table([2.0 ** np.arange(7)] * 300)
 LEARNERS = [name for name, kind in KINDS.items() if issubclass(kind, Learner)]

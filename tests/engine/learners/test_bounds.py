@@ -5,8 +5,9 @@ import math
 import numpy as np
 import pytest
 
+from app.local import named
 from tests.cost_games import DIAMOND, LINEAR, experts, label, table
-from tests.playing import Duel, named
+from tests.playing import Duel
 
 TURNS, COUNT = 3000, 6
 HEDGE_BOUND = math.sqrt(TURNS * math.log(COUNT))
@@ -91,10 +92,10 @@ def test_defaults_do_not_depend_on_the_units(learner, scale, offset):
 
 
 def assert_finite(duel):
-    turns = int(duel.scores.lengths[0])
+    turns = int(duel.lengths[0])
     for values in duel.trace([0, 1, 2, turns // 2, turns - 1]).values():
         assert np.isfinite(values).all()
-    assert duel.books.turns_followed.sum() == duel.scores.lengths.sum()
+    assert duel.books.turns_followed.sum() == duel.lengths.sum()
 
 
 @pytest.mark.parametrize("learner", EVERY, ids=label)

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
+from app.local import named
 from tests.cost_games import DIAMOND, LEADERS, LINEAR, experts, label, looked_back, table
-from tests.playing import Duel, named
+from tests.playing import Duel
 
 FOLLOW = {"kind": "follow_the_leader"}
 WORKED = [

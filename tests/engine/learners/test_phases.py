@@ -5,8 +5,9 @@ import pytest
 from pydantic import ValidationError
 
 from app.errors import InvalidError
+from app.local import named
 from tests.cost_games import experts, table
-from tests.playing import Duel, named
+from tests.playing import Duel
 
 CONSTANTS = ["always-cooperate", "always-defect"]
 IN_PHASES = ["sea", "eee", "sea_plus"]

@@ -7,9 +7,10 @@ import pytest
 
 from app.engine.games.matrix import noise_matrix
 from app.engine.learners.exponential import decay
+from app.local import named
 from tests.cost_games import experts, label, table
 from tests.outside_data import outside
-from tests.playing import Duel, named
+from tests.playing import Duel
 
 TURNS = 120
 RANDOM = np.random.default_rng(4)

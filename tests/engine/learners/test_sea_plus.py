@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from app.local import named
 from benchmarks.sea_plus import (
     axelrod_settings,
     catalogue_settings,
@@ -13,7 +14,7 @@ from benchmarks.sea_plus import (
     variant,
 )
 from tests.outside_data import outside
-from tests.playing import Duel, named
+from tests.playing import Duel
 
 GENERATED = list(generated_settings(np.random.default_rng(11)))
 # In Chicken, SEA has too little regret against these for a ratio to be steady.

@@ -1,4 +1,4 @@
-"""Reports each learner's regret against each of its opponents."""
+"""Each learner's regret against each of its opponents."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -6,22 +6,36 @@ from typing import Any
 
 import numpy as np
 
-from app.analysis.hindsight import hindsight
-from app.analysis.regret import Decisions, Played, to_experts
 from app.engine.games.cost_game import cost_game
-from app.engine.games.game import SEATS
+from app.engine.games.game import SEATS, SeatName
 from app.engine.results.layout import Bench, Layout
 from app.engine.results.ledger import CostAccount, LearnerAccount
 from app.engine.results.scores import COSTS
-from app.schemas.results import CostRegret, Regret
-from app.services.pairings import Meeting
-from app.services.results import numbers_of
-from app.services.withheld import WithheldResults, without_bounds
-from app.storage.results import Results
+from app.reports.hindsight import Hindsight, hindsight
+from app.reports.pairings import PairingResult
+from app.reports.regret_estimates import DecisionRegret, Decisions, Regrets, to_experts
+from app.reports.results import Results, numbers_of
+
+
+class Regret(Regrets):
+    """All per turn."""
+
+    learner: str
+    opponent: str
+    seat: SeatName
+    """In an asymmetric round robin a learner has an item for each seat."""
+
+
+class CostRegret(Regret, DecisionRegret, Hindsight):
+    """In a cost game, scores are costs."""
 
 
 def page(
-    results: Results, learner: str | None, opponent: str | None, start: int, limit: int
+    results: Results,
+    learner: str | None = None,
+    opponent: str | None = None,
+    start: int = 0,
+    limit: int = 100,
 ) -> list[Regret]:
     wanted = _subjects(results.layout, learner, opponent)
     return [_report(results, *subject) for subject in islice(wanted, start, start + limit)]
@@ -42,39 +56,43 @@ def _subjects(
                     yield player, rival, side
 
 
-def _alone(results: Results, bench: Bench, rival: int, side: int) -> dict[str, Played | bool]:
+def _alone(
+    results: Results, bench: Bench, rival: int, side: int
+) -> dict[str, PairingResult | bool]:
     layout = results.layout
-    alone: dict[str, Played | bool] = {}
+    alone: dict[str, PairingResult | bool] = {}
     for name, stand_in in zip(bench.names, bench.alone, strict=True):
         if stand_in is None:
             alone[name] = rival in layout.oblivious and layout.policy_regret
         else:
-            solo = Meeting(results, stand_in, rival, side)
-            alone[name] = solo.played() if solo.counts else False
+            solo = PairingResult(results, stand_in, rival, side)
+            alone[name] = solo if solo.counts else False
     return alone
 
 
 def _report(results: Results, learner: int, rival: int, side: int) -> Regret:
     layout = results.layout
-    meeting = Meeting(results, learner, rival, int(learner > rival) if layout.symmetric else side)
-    played, found = meeting.played(), None
+    pairing = PairingResult(
+        results, learner, rival, int(learner > rival) if layout.symmetric else side
+    )
+    found = None
     who: dict[str, Any] = {
         "learner": layout.names[learner],
         "opponent": layout.names[rival],
-        "seat": SEATS[meeting.side],
+        "seat": SEATS[pairing.side],
     }
     if bench := layout.bench(learner, side):
-        books = LearnerAccount.read(meeting.accounts(meeting.side))
+        books = LearnerAccount.read(pairing.accounts(pairing.side))
         alone = _alone(results, bench, rival, side)
-        found = to_experts(played, books, alone, 1 if layout.is_cost_game else -1)
+        found = to_experts(pairing, books, alone, layout.sign)
         if not layout.is_cost_game:
             return Regret(**who, **dict(found))
 
-    schedule, account = results.schedule, CostAccount.read(meeting.accounts(COSTS))
+    schedule, account = results.schedule, CostAccount.read(pairing.accounts(COSTS))
     looking_back = hindsight(schedule, learner, rival, account)
-    if isinstance(results, WithheldResults):
-        looking_back = without_bounds(looking_back)
+    if not results.shows_definitions:
+        looking_back = looking_back.without_bounds()
     game = cost_game(schedule.sides[side].view)
-    decisions = Decisions(played, account, game, looking_back.best_decision)
+    decisions = Decisions(pairing, account, game, looking_back.best_decision)
     found = found or decisions.as_experts(rival in layout.oblivious)
     return CostRegret(**who, **dict(found), **dict(decisions.regret()), **dict(looking_back))

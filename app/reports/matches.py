@@ -1,4 +1,4 @@
-"""Reads a finished tournament's matches and their histories."""
+"""A tournament's matches and their histories."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -6,14 +6,44 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic_core import to_json
 
 from app.engine.results.layout import Layout
 from app.engine.results.scores import Fault
 from app.engine.results.tape import Stretch, cut
-from app.errors import InvalidError, NotFoundError
-from app.schemas.results import History, Match
-from app.services.results import numbers_of
-from app.storage.results import Part, Results
+from app.errors import InvalidError
+from app.fields import Answer
+from app.reports.results import Part, Results, numbers_of
+
+
+class Match(Answer):
+    id: int
+    players: tuple[str, str]
+    repetition: int
+    turns: int
+    totals: tuple[float, float | None]
+    """In a cost game, the player's cost and null."""
+    faults: tuple[Fault | None, Fault | None] | None = None
+    """How a seat's program failed, on the first match of the pairing in which it did."""
+
+
+class History(Answer):
+    """Each list holds the row's turns and then the column's."""
+
+    players: tuple[str, str]
+    start: int
+    turns: int
+    """Of the whole match."""
+    actions: tuple[list[str] | list[list[int]], list[str] | list[None]]
+    """By name, and a path as its edges' indices. An opponent in a cost game has none."""
+    payoffs: tuple[list[float], list[float] | list[None]]
+    """In a cost game, the costs paid."""
+    experts: tuple[list[str] | None, list[str] | None]
+    next: str | None = None
+
+    def as_json(self) -> bytes:
+        """Far quicker than `model_dump_json`, which tries each union's branches on every turn."""
+        return to_json(dict(self))
 
 
 def pairings(
@@ -42,7 +72,11 @@ def listed(results: Results, chosen: NDArray[Any], start: int = 0) -> Iterator[M
 
 
 def page(
-    results: Results, player: str | None, opponent: str | None, start: int, limit: int
+    results: Results,
+    player: str | None = None,
+    opponent: str | None = None,
+    start: int = 0,
+    limit: int = 100,
 ) -> list[Match]:
     return list(islice(listed(results, pairings(results.layout, player, opponent), start), limit))
 
@@ -66,16 +100,8 @@ def _match(layout: Layout, part: Part, repetition: int) -> Match:
     )
 
 
-def seats_of(layout: Layout, match_id: int) -> tuple[int, int, int]:
-    """A match's row, column and repetition."""
-    pairing, repetition = divmod(match_id, layout.repetitions)
-    if not 0 <= pairing < layout.meets.size or not layout.meets.flat[pairing]:
-        raise NotFoundError(f"there is no match {match_id}")
-    return *divmod(pairing, len(layout.names)), repetition
-
-
 def _locate(results: Results, match_id: int) -> tuple[Part, int]:
-    row, column, repetition = seats_of(results.layout, match_id)
+    row, column, repetition = results.layout.place_of(match_id)
     return next(
         part for part in results.parts(row, column) if repetition in part.repetitions
     ), repetition
@@ -85,20 +111,22 @@ def get(results: Results, match_id: int) -> Match:
     return _match(results.layout, *_locate(results, match_id))
 
 
-def history(results: Results, match_id: int, start: int, limit: int) -> History:
+def stretch(results: Results, match_id: int, start: int = 0, limit: int | None = None) -> Stretch:
+    """A match's turns as arrays of indices."""
     part, repetition = _locate(results, match_id)
-    match = _match(results.layout, part, repetition)
-    if start > match.turns:
-        raise InvalidError(f"the match has {match.turns} turns", "start")
+    turns = int(part.scores.lengths[repetition - part.repetitions.start])
+    if start > turns:
+        raise InvalidError(f"the match has {turns} turns", "start")
     first = part.scores.tape_start(part.pairing, repetition)
-    begin, stop = first + start, first + min(start + limit, match.turns)
+    begin, stop = first + start, first + min(start + (limit or turns), turns)
     # An empty page still needs a chunk, which says what tracks there are.
-    chunks = results.chunks(part.batch, min(begin, stop - 1), stop)
-    return written(results.layout, match, start, cut(chunks, begin, stop))
+    return cut(results.chunks(part.batch, min(begin, stop - 1), stop), begin, stop)
 
 
-def written(layout: Layout, match: Match, start: int, stretch: Stretch) -> History:
-    """A stretch of a match, with its actions and experts by name."""
+def history(results: Results, match_id: int, start: int = 0, limit: int | None = None) -> History:
+    """The same, with the actions and experts by name."""
+    layout, match = results.layout, get(results, match_id)
+    played = stretch(results, match_id, start, limit)
 
     def named(names: list[str], indices: NDArray[np.uint16]) -> list[str]:
         return list(np.array(names, object)[indices].tolist())
@@ -106,16 +134,16 @@ def written(layout: Layout, match: Match, start: int, stretch: Stretch) -> Histo
     actions: list[Any] = []
     payoffs: list[Any] = []
     experts = []
-    for side, entrant in enumerate(seats_of(layout, match.id)[:2]):
+    for side, entrant in enumerate(layout.place_of(match.id)[:2]):
         bench = layout.bench(entrant, side)
-        experts.append(named(bench.names, stretch.experts(side)) if bench else None)
+        experts.append(named(bench.names, played.experts(side)) if bench else None)
         if side and layout.is_cost_game:
             actions.append([None] * len(payoffs[0]))
             payoffs.append(actions[-1])
         else:
             names = layout.actions[side]
-            actions.append(named(names, stretch.actions(side)) if names else stretch.paths)
-            payoffs.append(stretch.payoffs(layout, side).tolist())
+            actions.append(named(names, played.actions(side)) if names else played.paths)
+            payoffs.append(played.payoffs(layout, side).tolist())
     # Checking 100,000 turns that are right by construction would take longer than reading them.
     return History.model_construct(
         players=match.players,

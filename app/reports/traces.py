@@ -2,24 +2,38 @@
 
 import numpy as np
 
-from app.analysis.curves import Spacing, spaced
 from app.engine.games.game import COLUMN, ROW
 from app.engine.kernels.structs import Floats
-from app.engine.playing.readiness import ENGINE
 from app.engine.playing.trace import trace
 from app.engine.results.layout import Bench
 from app.errors import ConflictError, ForbiddenError, InvalidError
-from app.schemas.insight import LearnerTrace, Trace
-from app.services import matches
-from app.services.withheld import WithheldResults
-from app.storage.engines import engine_that_played
-from app.storage.results import Results
+from app.fields import Answer
+from app.reports import matches
+from app.reports.curves import Spacing, spaced
+from app.reports.results import Results
 
 USUAL_POINTS, MOST_POINTS = 500, 10_000
 MOST_SECONDS = 10
 MOST_VALUES = 500_000
-# Each point copies the learners' memory, with that of their experts.
 MOST_WORDS_COPIED = 2 * 10**9
+
+
+class LearnerTrace(Answer):
+    experts: list[str]
+    figures: dict[str, list[list[float | None]]]
+    """Such as `weights`, or `M` and `N`: a row for each point, with a value for each expert."""
+
+
+class Trace(Answer):
+    players: tuple[str, str]
+    match_turns: int
+    turns: list[int]
+    """Counted from 0, as in a history. The figures are those by which that turn was chosen."""
+    learners: tuple[LearnerTrace | None, LearnerTrace | None]
+    """Null for a seat without experts."""
+
+
+# Each point copies the learners' memory, with that of their experts.
 
 
 def of(
@@ -30,17 +44,17 @@ def of(
     spacing: Spacing = "linear",
 ) -> Trace:
     """Of the first `turns` turns. What is left out is as much as the limits allow."""
-    if isinstance(results, WithheldResults):
+    if not results.shows_definitions:
         raise ForbiddenError("the tournament is not public, so only its owner sees its traces")
     layout, match = results.layout, matches.get(results, match_id)
-    row, column, repetition = matches.seats_of(layout, match_id)
+    row, column, repetition = layout.place_of(match_id)
     benches = layout.bench(row, ROW), layout.bench(column, COLUMN)
     if not any(benches):
         return Trace(
             players=match.players, match_turns=match.turns, turns=[], learners=(None, None)
         )
     schedule = results.schedule
-    if engine_that_played(results.database, results.id) != ENGINE:
+    if not results.can_be_replayed():
         raise ConflictError(
             "the tournament was played by a release that plays differently, so a replay would not "
             "match its history: post its manifest to play it again"

@@ -3,12 +3,13 @@ import math
 import numpy as np
 import pytest
 
-from app.analysis.hindsight import hindsight
 from app.engine.planning.tiling import Tile
 from app.engine.playing.play import Play
 from app.engine.results.ledger import CostAccount
+from app.local import named
+from app.reports.hindsight import hindsight
 from tests.cost_games import DIAMOND, LEADERS, LINEAR, experts, label, looked_back, table
-from tests.playing import Duel, named
+from tests.playing import Duel
 
 TURNS = 600
 PERTURBED, TRAP = {"kind": "perturbed_leader"}, {"kind": "leader_trap"}
@@ -28,7 +29,7 @@ def sequences(size):
 
 def assert_within_bounds(duel):
     report, matches = looked_back(duel), len(duel.totals)
-    regret = duel.totals[:, 0].sum() / duel.scores.lengths.sum() - report.best_decision_cost
+    regret = duel.totals[:, 0].sum() / duel.lengths.sum() - report.best_decision_cost
     error = duel.per_turn[:, 0].std() / math.sqrt(matches)
     assert regret <= report.regret_bound + 3 * error + 1e-12 * abs(report.best_decision_cost)
 

@@ -7,11 +7,12 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from app.analysis.intervals import Interval, margin, margins
-from app.analysis.standings import TIE
 from app.engine.games.cost_game import CostGame
 from app.engine.games.linear import Linear
 from app.engine.kernels.structs import Floats, Ints
 from app.engine.results.ledger import CostAccount, Gap, LearnerAccount
+from app.reports.pairings import PairingResult
+from app.reports.standings import TIE
 
 
 class ExpertRecord(BaseModel):
@@ -53,20 +54,6 @@ class DecisionRegret(BaseModel):
 
 
 @dataclass(frozen=True)
-class Played:
-    """One side of a pairing."""
-
-    score: float
-    totals: Floats
-    lengths: Ints
-    """Both by repetition."""
-
-    @property
-    def turns(self) -> int:
-        return int(self.lengths.sum())
-
-
-@dataclass(frozen=True)
 class Estimate:
     value: float
     margin: float | None = None
@@ -85,7 +72,7 @@ def _has_gaps(account: LearnerAccount | CostAccount) -> bool:
     return not np.isnan(account.to_best.total).any()
 
 
-def _of_gap(gap: Gap, played: Played) -> Estimate:
+def _of_gap(gap: Gap, played: PairingResult) -> Estimate:
     repetitions, turns = len(played.lengths), played.turns
     value = float(gap.total.sum()) / turns
     if repetitions == 1:
@@ -102,7 +89,7 @@ def _of_differences(differences: Floats, lengths: Floats | Ints) -> Estimate:
 
 
 def _regrets(
-    played: Played, external: Estimate, policy: Estimate | None, experts: list[ExpertRecord]
+    played: PairingResult, external: Estimate, policy: Estimate | None, experts: list[ExpertRecord]
 ) -> Regrets:
     return Regrets(
         score=played.score,
@@ -115,7 +102,7 @@ def _regrets(
 
 
 def to_experts(
-    played: Played, books: LearnerAccount, alone: dict[str, Played | bool], sign: int
+    played: PairingResult, books: LearnerAccount, alone: dict[str, PairingResult | bool], sign: int
 ) -> Regrets:
     """`sign` turns a loss into a score: 1 in a cost game, and −1 where scores are payoffs.
 
@@ -126,7 +113,7 @@ def to_experts(
     experts, to_each = [], []
     for index, (name, solo) in enumerate(alone.items()):
         advised, score_alone = sign * float(books.advice_loss[index]) / turns + 0.0, None
-        if isinstance(solo, Played):
+        if isinstance(solo, PairingResult):
             score_alone = solo.score
             paired = _of_differences(sign * (played.totals - solo.totals), played.lengths)
             to_each.append(
@@ -151,7 +138,9 @@ def to_experts(
     return _regrets(played, external, policy, experts)
 
 
-def _to_best(played: Played, account: LearnerAccount | CostAccount, of_means: float) -> Estimate:
+def _to_best(
+    played: PairingResult, account: LearnerAccount | CostAccount, of_means: float
+) -> Estimate:
     return _of_gap(account.to_best, played) if _has_gaps(account) else Estimate(of_means)
 
 
@@ -159,7 +148,7 @@ class Decisions:
     """A player in a cost game, beside all the game's fixed decisions."""
 
     def __init__(
-        self, played: Played, account: CostAccount, game: CostGame, best: str | list[int]
+        self, played: PairingResult, account: CostAccount, game: CostGame, best: str | list[int]
     ) -> None:
         """`best` is the decision that is best on average."""
         self.played, self.account, self.game, self.best = played, account, game, best

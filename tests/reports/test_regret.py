@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from app.analysis.regret import Decisions, Played, to_experts
 from app.engine.results.ledger import CostAccount, LearnerAccount
 from app.engine.results.scores import COSTS
+from app.reports.regret_estimates import Decisions, to_experts
 from app.storage import blobs
 from tests.cost_games import DIAMOND, experts, looked_back
 from tests.playing import Duel
@@ -13,18 +13,13 @@ from tests.playing import Duel
 HEDGE, COSTS_AT_RANDOM = {"kind": "hedge"}, {"kind": "random_costs"}
 
 
-def played(duel):
-    totals, lengths = duel.totals[:, 0], duel.scores.lengths
-    return Played(totals.sum() / lengths.sum(), totals, lengths)
-
-
 def of_learner(duel):
-    return to_experts(played(duel), duel.books, {"e1": True, "e2": True}, 1)
+    return to_experts(duel.pairing, duel.books, {"e1": True, "e2": True}, 1)
 
 
 def of_leader(duel):
     game, best = duel.schedule.setup.game, looked_back(duel).best_decision
-    return Decisions(played(duel), duel.costs, game, best).as_experts(oblivious=True)
+    return Decisions(duel.pairing, duel.costs, game, best).as_experts(oblivious=True)
 
 
 @pytest.mark.parametrize(
@@ -48,9 +43,12 @@ def test_the_intervals_cover_as_they_claim(regrets, player, game, base):
 
 def test_scores_of_the_first_format_give_regrets_but_no_intervals():
     duel = Duel(HEDGE, COSTS_AT_RANDOM, experts(2), repetitions=5)
-    now, learner, costs = of_learner(duel), duel.scores.account(0, 0), duel.scores.account(0, COSTS)
+    scores = duel.results.scores(0)
+    now, learner, costs = of_learner(duel), scores.account(0, 0), scores.account(0, COSTS)
     ledger, starts = np.append(learner[:7], costs[:17]), np.array([0, 7, 7, 24])
-    blob = blobs.encode_scores(replace(duel.scores, ledger=ledger, account_starts=starts))
+    fields, arrays = blobs.decode(blobs.encode_scores(replace(scores, ledger=ledger)))
+    del arrays["account_starts"]
+    blob = blobs.encode(fields, arrays | {"entry_starts": starts})
     stored = blobs.decode_scores(b"\x01" + blob[1:])
 
     assert CostAccount.read(stored.account(0, COSTS)).cost_sums.tolist() == costs[15:17].tolist()

@@ -6,13 +6,8 @@ from functools import partial
 from app.formats.exports.match_rows import HEADER, MatchRows
 from app.formats.exports.transcripts import Transcriber
 from app.formats.spreadsheet import Cell, csv_lines
-from app.schemas.tournaments import NewTournament
-from app.services import tournaments
-from app.services.people.access import Caller
-from app.services.results import standings
-from app.storage import documents
-from app.storage.database import Database
-from app.storage.results import Results
+from app.reports.results import Results
+from app.reports.standings import standings
 
 PIECE_BYTES = 2**20
 STANDING_COLUMNS = (
@@ -52,12 +47,3 @@ def _in_pieces(lines: Iterable[bytes]) -> Iterator[bytes]:
             yield b"".join(piece)
             piece, size = [], 0
     yield b"".join(piece)
-
-
-def manifest(database: Database, viewer: Caller | None, tournament_id: str) -> NewTournament:
-    """The request that plays it again, with the seed and every definition inline."""
-    record = tournaments.find(database, tournament_id)
-    record.must_be_open_to(viewer, "its manifest")
-    setup = documents.load(database, tournament_id, "setup")[0]
-    fields = setup.keys() & NewTournament.model_fields.keys()
-    return NewTournament(name=record.whole.name, **{field: setup[field] for field in fields})

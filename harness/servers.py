@@ -15,6 +15,7 @@ import httpx
 import psycopg
 
 ROOT = Path(__file__).parents[1]
+OUTSIDE_DATA = Path(os.environ.get("ARENA_TEST_DATA", ROOT.parent / "shared" / "data"))
 ADMIN_KEY = "test-admin-key"
 
 
@@ -171,3 +172,17 @@ class Postgres:
     def __exit__(self, *_):
         self.control("stop", "-m", "immediate")
         shutil.rmtree(self.folder)
+
+
+def metric(api, name):
+    lines = api.get("/metrics").text.splitlines()
+    return sum(float(line.split()[-1]) for line in lines if line.startswith(name))
+
+
+def tampered(process, code):
+    """The process and its children will run this code first."""
+    folder = process.folder / "tampering"
+    folder.mkdir(exist_ok=True)
+    (folder / "sitecustomize.py").write_text(code)
+    process.environment["PYTHONPATH"] = os.pathsep.join([str(folder), str(ROOT)])
+    return process

@@ -5,19 +5,35 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from app.analysis.failures import culprits
-from app.analysis.outcomes import MOST_CELLS, OutcomeTally, Shape
-from app.engine.games.game import ROW, SEATS
+from app.engine.games.game import ROW, SEATS, SeatName
 from app.engine.kernels.structs import Ints
 from app.engine.results.layout import Layout
 from app.errors import ConflictError
-from app.schemas.insight import Outcomes
-from app.services.results import numbers_of
-from app.storage import documents
-from app.storage.results import Results
+from app.fields import Answer
+from app.reports.failures import culprits
+from app.reports.outcome_counts import MOST_CELLS, OutcomeTally, Shape
+from app.reports.results import Results, numbers_of
 
 Subject = tuple[int, int]
 """An entrant and its seat."""
+
+
+class Outcomes(Answer):
+    """Shares of a player's turns. An outcome is `own,opponent`, or a cost game's decision."""
+
+    name: str
+    seat: SeatName | None
+    """Null in a symmetric round robin, where both seats are counted together."""
+    turns: int
+    cooperation_rate: float | None
+    """The share of C, where the actions are C and D."""
+    actions: dict[str, float]
+    outcomes: dict[str, float]
+    openings: dict[str, float] | None
+    """The share of matches that it began with each action. Null where `replies` is."""
+    replies: dict[str, dict[str, float]] | None
+    """For each outcome that was followed by a turn, the share of each action on that turn. Null
+    in a game with more combinations of outcome and reply than 64 actions a side give."""
 
 
 def page(
@@ -51,7 +67,7 @@ def page(
         size = 16 * len(subjects) * shape.cells + 20 * len(rivals)
         return _tally(results, shape, subjects, rivals), size
 
-    tally = documents.kept((results.id, "outcomes", tuple(subjects), rivals.tobytes()), count)
+    tally = results.kept(("outcomes", tuple(subjects), rivals.tobytes()), count)
     items = [_report(layout, tally, index, *subject) for index, subject in enumerate(subjects)]
     return items, start + len(subjects) < len(everyone)
 
@@ -66,7 +82,7 @@ def _present(results: Results) -> NDArray[np.bool_]:
             present[list(culprits(faults, present))] = False
         return present, present.nbytes
 
-    return documents.kept((results.id, "present"), find)
+    return results.kept("present", find)
 
 
 def _tally(

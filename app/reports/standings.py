@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from app.analysis import intervals
-from app.analysis.failures import culprits
 from app.engine.kernels.structs import Floats, Ints
 from app.engine.results.layout import Layout
 from app.engine.results.scores import Fault, MatchFault, Scores
+from app.reports.failures import culprits
+from app.reports.results import Results
 
 QUANTILES = (0, 0.25, 0.5, 0.75, 1)
 # Far above the rounding in a score, and far below what one turn in a tournament can add.
@@ -38,6 +39,10 @@ class Standing(BaseModel):
     wins: int | None = None
     draws: int | None = None
     losses: int | None = None
+
+
+def standings(results: Results, start: int = 0, limit: int | None = None) -> list[Standing]:
+    return [Standing(**row) for row in results.ranking()[start:][:limit]]
 
 
 class Tally:
@@ -132,8 +137,7 @@ def rank(
 
 
 def _ranked(table: list[Standing], tally: Tally) -> list[Standing]:
-    sign = 1 if tally.layout.is_cost_game else -1
-    place, leading = 0, np.inf
+    sign, place, leading = tally.layout.sign, 0, np.inf
     for position, row in enumerate(sorted(table, key=lambda row: sign * (row.score or 0)), start=1):
         score = row.score or 0.0
         if abs(score - leading) > tally.slack(score):

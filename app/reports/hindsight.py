@@ -28,6 +28,11 @@ class Hindsight(BaseModel):
     oracle_calls_bound: float | None = None
     """The proven bound on the expected calls in a match."""
 
+    def without_bounds(self) -> "Hindsight":
+        """A bound is a formula in the learner's settings, which could be solved for them."""
+        bounds = (name for name in Hindsight.model_fields if name.endswith("_bound"))
+        return self.model_copy(update=dict.fromkeys(bounds))
+
 
 def hindsight(schedule: Schedule, row: int, column: int, account: CostAccount) -> Hindsight:
     """`account` is the pairing's, over all its tiles."""

@@ -6,10 +6,27 @@ from app import limits
 from app.analysis import evolution
 from app.engine.kernels.structs import Floats
 from app.errors import ConflictError, InvalidError
-from app.fields import repeated
-from app.schemas.insight import Fixation, Replicator
-from app.services.results import numbers_of, payoffs, standings
-from app.storage.results import Results
+from app.fields import Answer, repeated
+from app.reports.payoffs import payoffs
+from app.reports.results import Results, numbers_of
+from app.reports.standings import standings
+
+
+class Replicator(Answer):
+    names: list[str]
+    times: list[float]
+    shares: list[list[float]]
+    """A row for each time, with a share for each name."""
+
+
+class Fixation(Answer):
+    names: list[str]
+    population: int
+    selection: float
+    neutral: float
+    """The chance of a mutant that has no advantage: 1 / population."""
+    probabilities: list[list[float]]
+    """At `[i][j]`, the chance that one mutant i takes over a population of j."""
 
 
 def replicator(

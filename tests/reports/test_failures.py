@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from app.analysis.failures import culprits
 from app.engine.results.scores import MatchFault
+from app.reports.failures import culprits
 
 
 def fault(entrant, rival):

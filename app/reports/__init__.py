@@ -1,0 +1,1 @@
+"""What can be said of a finished tournament: one file for each report, with its answer."""
