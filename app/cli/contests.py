@@ -14,7 +14,7 @@ from app.cli.entrants import leaderboard_view
 from app.cli.exits import Code, CommandError
 from app.cli.options import ContestName
 from app.cli.session import Session, command
-from app.client.contest_answers import Contest
+from app.client.answers import Contest
 
 commands, contests = group(), group()
 commands.add_typer(contests, name="contests")
@@ -59,10 +59,6 @@ def create(
     name: ContestName,
     game: options.Game = None,
     house: Annotated[list[str] | None, Option(help="A strategy of your own. Repeatable.")] = None,
-    turns: options.Turns = None,
-    repetitions: options.Repetitions = None,
-    noise: options.Noise = None,
-    prob_end: options.ProbEnd = None,
     seed: options.Seed = None,
     failure_action: options.FailureAction = None,
     description: Description = None,
@@ -75,15 +71,13 @@ def create(
     joinable: Joinable = None,
     public: options.Public = None,
     show_names: ShowNames = None,
+    **conditions: Any,
 ) -> None:
     """Open a contest."""
     settings = _terms(
         game=session.files.game(game),
         house=session.files.strategies(house),
-        turns=turns,
-        repetitions=repetitions,
-        noise=noise,
-        prob_end=prob_end,
+        **conditions,
         seed=seed,
         failure_action=failure_action,
         description=description,

@@ -16,7 +16,7 @@ from app.cli.keys import show_issued
 from app.cli.options import ContestName
 from app.cli.session import Session, command
 from app.cli.terminal import line, shown
-from app.client.contest_answers import Entry, Leaderboard, Practice
+from app.client.answers import Entry, Leaderboard, Practice
 
 commands = group()
 

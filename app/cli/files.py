@@ -11,7 +11,7 @@ from typing import Any
 from app.cli import terminal
 from app.cli.exits import CommandError
 from app.client import Client, RefusedError
-from app.client.requests import Reference
+from app.client.arguments import Reference
 from app.errors import ArenaError
 from app.formats.decoding import decode
 from app.limits import BODY_BYTES

@@ -8,7 +8,7 @@ from typer import Option
 
 from app.cli import group, options, terminal
 from app.cli.session import Session, command
-from app.client.analysis_answers import Outcomes, Replicator
+from app.client.answers import Outcomes, Replicator
 
 commands, evolution = group(), group()
 commands.add_typer(evolution, name="evolution")

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from app.cli import files, group, options, terminal
 from app.cli.exits import CommandError
 from app.cli.session import Session, command
-from app.client.contest_answers import IssuedKey
+from app.client.answers import IssuedKey
 
 commands, keys = group(), group()
 commands.add_typer(keys, name="keys")

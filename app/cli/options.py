@@ -1,6 +1,10 @@
 """Arguments and options that several commands have."""
 
+import json
 import sys
+from collections.abc import Iterator
+from importlib.resources import files
+from inspect import Parameter
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,10 +20,7 @@ LAST = "last"
 TournamentId = Annotated[str, Argument(help="Its id, or `last` for your newest.")]
 ContestName = Annotated[str, Argument(help="The contest's name.")]
 Game = Annotated[str | None, Option(help="A name, or a .json or .nfg file.")]
-Turns = Annotated[int | None, Option(help="In a match. With --prob-end, a cap.")]
-Repetitions = Annotated[int | None, Option(help="Matches for each pairing.")]
 Noise = Annotated[float | None, Option(help="The chance that an action is replaced by another.")]
-ProbEnd = Annotated[float | None, Option(help="The chance that a match ends after each turn.")]
 FailureAction = Annotated[str | None, Option(help="What a program plays once it has failed.")]
 Seed = Annotated[int | None, Option(help="Left out, it is drawn and reported.")]
 Limit = Annotated[int, Option(min=0, help="Show at most so many, or with 0 all.")]
@@ -27,6 +28,20 @@ Wait = Annotated[bool, Option(help="Wait for the result.")]
 Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask first.")]
 Public = Annotated[bool | None, Option(help="Whether anyone may see it.")]
 Output = Annotated[Path | None, Option("--output", "-o", help="The file to write.")]
+
+CONDITIONS: dict[str, dict[str, Any]] = json.loads(
+    (files("app.client") / "conditions.json").read_text(encoding="utf-8")
+)
+_TYPES = {"integer": int, "number": float, "boolean": bool, "string": str}
+
+
+def for_conditions() -> Iterator[Parameter]:
+    """An option for each condition of play."""
+    for name, field in CONDITIONS.items():
+        usual = "" if field["default"] is None else f"Left out, it is {field['default']}."
+        option = Option(help=f"{field.get('description', '')} {usual}".strip())
+        hint = Annotated[_TYPES[field["type"]] | None, option]  # type: ignore[valid-type]
+        yield Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=hint)
 
 
 def given(**options: Any) -> dict[str, Any]:

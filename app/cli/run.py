@@ -14,7 +14,7 @@ from app.cli.results import show_standings
 from app.cli.session import Session, command
 from app.client import ClientError
 from app.client.answers import Tournament
-from app.client.requests import TournamentSettings
+from app.client.requests import NewTournament
 from app.client.tournaments import OnProgress
 
 commands = group()
@@ -51,7 +51,7 @@ def _from_file(session: Session, given: str) -> dict[str, Any]:
         return {}
     if not isinstance(found["players"], list):
         raise CommandError(f"{given}: players: this should be a list")
-    for field in found.keys() - {"players", *TournamentSettings.__annotations__}:
+    for field in found.keys() - {"players", *NewTournament.__annotations__}:
         raise CommandError(f"{given}: {field}: there is no such field")
     return found
 
@@ -68,28 +68,22 @@ def run(
         Option(help="Each player meets it, in place of a round robin. Repeatable."),
     ] = None,
     game: options.Game = None,
-    turns: options.Turns = None,
-    repetitions: options.Repetitions = None,
-    noise: options.Noise = None,
-    prob_end: options.ProbEnd = None,
     seed: options.Seed = None,
     failure_action: options.FailureAction = None,
     regret: Annotated[bool | None, Option(help="Play the extra matches for policy regret.")] = None,
     name: Annotated[str | None, Option(help="For the tournament.")] = None,
     public: options.Public = None,
     wait: options.Wait = True,
+    **conditions: Any,
 ) -> None:
-    """Options override a tournament's file. By default it is the Prisoner's Dilemma, with 200
-    turns and 10 repetitions. Ctrl-C cancels it."""
+    """Options override a tournament's file. By default it is the Prisoner's Dilemma. Ctrl-C
+    cancels it."""
     body = _from_file(session, players[0])
     body = body | options.given(
         players=[*body.get("players", ()), *map(session.files.strategy, players[bool(body) :])],
         opponents=session.files.strategies(opponent),
         game=session.files.game(game),
-        turns=turns,
-        repetitions=repetitions,
-        noise=noise,
-        prob_end=prob_end,
+        **conditions,
         seed=seed,
         failure_action=failure_action,
         regret=regret,

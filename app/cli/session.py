@@ -15,6 +15,7 @@ from rich.console import RenderableType
 
 from app.cli import exits, files, terminal
 from app.cli.attached import attached_server
+from app.cli.options import for_conditions
 from app.client import Client, address
 
 T = TypeVar("T")
@@ -97,7 +98,10 @@ def opened(plays: bool, **options: Any) -> Iterator[Session]:
 def command(
     group: typer.Typer, name: str | None = None, *, plays: bool = False
 ) -> Callable[[Command], Command]:
-    """Registers a function of a `Session`. With `plays`, a server started for it has a worker."""
+    """Registers a function of a `Session`. With `plays`, a server started for it has a worker.
+
+    One that takes `**conditions` gets an option for each condition of play.
+    """
     shared = list(inspect.signature(Session).parameters.values())[2:]
 
     def register(function: Command) -> Command:
@@ -105,7 +109,10 @@ def command(
             with opened(plays, **{each.name: given.pop(each.name) for each in shared}) as session:
                 function(session, **given)
 
-        parameters = [*list(inspect.signature(function).parameters.values())[1:], *shared]
+        parameters = list(inspect.signature(function).parameters.values())[1:]
+        if parameters and parameters[-1].name == "conditions":
+            parameters[-1:] = for_conditions()
+        parameters += [each.replace(kind=each.KEYWORD_ONLY) for each in shared]
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in parameters}
         run.__doc__ = function.__doc__

@@ -8,6 +8,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from app.cli import terminal
+from app.cli.options import CONDITIONS
 from app.cli.terminal import line, safe, shown
 from app.client.answers import Fault, History, Tournament
 from app.digits import written
@@ -23,9 +24,13 @@ def heading(tournament: Tournament) -> Text:
     about = [
         tournament["game"],
         turns and f"{'up to ' if prob_end else ''}{turns:,} turns",
-        prob_end and f"prob_end {prob_end:g}",
         f"{tournament['repetitions']:,} repetitions",
-        tournament["noise"] and f"noise {tournament['noise']:g}",
+        *(
+            f"{name} {value:g}" if isinstance(value, float) else f"{name} {value}"
+            for name, value in tournament.items()
+            if name in CONDITIONS.keys() - {"turns", "repetitions"}
+            and value != CONDITIONS[name]["default"]
+        ),
         tournament["seed"] is not None and f"seed {tournament['seed']}",
     ]
     name = f" ({tournament['name']})" if tournament["name"] else ""

@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Self, Unpack, cast
 
-from app.client.analysis_answers import BestResponse, LongRun
-from app.client.answers import Tournament
+from app.client.answers import BestResponse, Contest, Key, LongRun, Tournament
+from app.client.arguments import DEFAULT_GAME, Reference
 from app.client.connection import Connection
-from app.client.contest_answers import Contest, Key
 from app.client.contests import ContestHandle
 from app.client.errors import ClientError, RefusedError
-from app.client.requests import DEFAULT_GAME, ContestSettings, Reference, TournamentSettings
+from app.client.requests import NewContest, NewTournament
 from app.client.resources import Definitions, Games, Imports, Keys
 from app.client.tournaments import OnProgress, TournamentHandle
 
@@ -52,7 +51,7 @@ class Client:
         players: Sequence[Reference],
         *,
         idempotency_key: str | None = None,
-        **settings: Unpack[TournamentSettings],
+        **settings: Unpack[NewTournament],
     ) -> TournamentHandle:
         """Starts a tournament, of the Prisoner's Dilemma unless `game` is given."""
         body = {"game": DEFAULT_GAME, "players": players, **settings}
@@ -65,7 +64,7 @@ class Client:
         players: Sequence[Reference],
         *,
         on_progress: OnProgress | None = None,
-        **settings: Unpack[TournamentSettings],
+        **settings: Unpack[NewTournament],
     ) -> TournamentHandle:
         """Starts a tournament and waits for it. Ctrl-C cancels it."""
         tournament = self.queue(players, **settings)
@@ -84,7 +83,7 @@ class Client:
         """Your own and the public ones, newest first."""
         return self._connection.items("/v1/tournaments", status=status, mine=mine)
 
-    def create_contest(self, name: str, **settings: Unpack[ContestSettings]) -> ContestHandle:
+    def create_contest(self, name: str, **settings: Unpack[NewContest]) -> ContestHandle:
         body = {"name": name, "game": DEFAULT_GAME, **settings}
         return self.contest(self._connection.call("POST", "/v1/contests", body)["name"])
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Unpack, cast
 
-from app.client.connection import PAGE_SIZE, Connection, segment
-from app.client.contest_answers import (
+from app.client.answers import (
     Contest,
     Encounter,
     Entry,
@@ -13,9 +12,11 @@ from app.client.contest_answers import (
     Lookalikes,
     Practice,
 )
+from app.client.arguments import Definition
+from app.client.connection import PAGE_SIZE, Connection, segment
 from app.client.errors import UnfinishedError
 from app.client.matches import Matches
-from app.client.requests import Definition, Terms
+from app.client.requests import Terms
 
 
 class ContestHandle(Matches):

@@ -1,59 +1,69 @@
-"""The fields that requests may have. The server supplies each default."""
+"""The fields that requests may have. /docs on a server explains each field."""
+
+# Written by scripts/generate.py.
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import Any, TypedDict
-
-Definition = Mapping[str, Any]
-Reference = str | Mapping[str, Any]
-"""A stored name, or else a game's definition, or a strategy's `name` and `definition`."""
-
-DEFAULT_GAME = "prisoners-dilemma"
+from typing import Any, Literal, NotRequired, TypedDict
 
 
-class Conditions(TypedDict, total=False):
-    turns: int | None
-    repetitions: int
-    noise: float
-    prob_end: float | None
-    failure_action: str | None
-    seed: int | None
+class NewTournament(TypedDict):
+    turns: NotRequired[int | None]
+    repetitions: NotRequired[int]
+    noise: NotRequired[float]
+    prob_end: NotRequired[float | None]
+    name: NotRequired[str | None]
+    game: NotRequired[str | Mapping[str, Any]]
+    opponents: NotRequired[Sequence[str | Mapping[str, Any]] | None]
+    edges: NotRequired[Sequence[Sequence[str]] | None]
+    failure_action: NotRequired[str | None]
+    regret: NotRequired[bool]
+    seed: NotRequired[int | None]
+    public: NotRequired[bool]
 
 
-class TournamentSettings(Conditions, total=False):
-    name: str | None
-    game: Reference
-    opponents: Sequence[Reference] | None
-    edges: Sequence[Sequence[str]] | None
-    regret: bool
-    public: bool
+class NewContest(TypedDict):
+    turns: NotRequired[int | None]
+    repetitions: NotRequired[int]
+    noise: NotRequired[float]
+    prob_end: NotRequired[float | None]
+    description: NotRequired[str]
+    opens_at: NotRequired[datetime | str | None]
+    closes_at: NotRequired[datetime | str | None]
+    allowed_kinds: NotRequired[Sequence[str] | None]
+    quota: NotRequired[int | None]
+    work_limit: NotRequired[float | None]
+    class_name: NotRequired[str | None]
+    public: NotRequired[bool]
+    show_names: NotRequired[bool]
+    failure_action: NotRequired[str | None]
+    joinable: NotRequired[bool]
+    revealed: NotRequired[bool]
+    game: NotRequired[str | Mapping[str, Any]]
+    house: NotRequired[Sequence[str | Mapping[str, Any]]]
+    seed: NotRequired[int | None]
 
 
-class Terms(TypedDict, total=False):
-    description: str
-    opens_at: datetime | str | None
-    closes_at: datetime | str | None
-    allowed_kinds: Sequence[str] | None
-    quota: int | None
-    work_limit: float | None
-    class_name: str | None
-    public: bool
-    show_names: bool
-    failure_action: str | None
-    joinable: bool
-    revealed: bool
+class Terms(TypedDict):
+    description: NotRequired[str]
+    opens_at: NotRequired[datetime | str | None]
+    closes_at: NotRequired[datetime | str | None]
+    allowed_kinds: NotRequired[Sequence[str] | None]
+    quota: NotRequired[int | None]
+    work_limit: NotRequired[float | None]
+    class_name: NotRequired[str | None]
+    public: NotRequired[bool]
+    show_names: NotRequired[bool]
+    failure_action: NotRequired[str | None]
+    joinable: NotRequired[bool]
+    revealed: NotRequired[bool]
 
 
-class ContestSettings(Conditions, Terms, total=False):
-    game: Reference
-    house: Sequence[Reference]
-
-
-class CsvOptions(TypedDict, total=False):
-    name: str | None
-    delimiter: str | None
-    decimal: str | None
-    header: bool | None
-    labels: list[int] | None
-    skip_lines: int | None
-    encoding: str | None
+class CsvOptions(TypedDict):
+    name: NotRequired[str]
+    delimiter: NotRequired[Literal["\t", ";", "|", ",", " "] | None]
+    decimal: NotRequired[Literal[".", ","] | None]
+    header: NotRequired[bool | None]
+    labels: NotRequired[Sequence[int] | None]
+    skip_lines: NotRequired[int]
+    encoding: NotRequired[Literal["utf-8", "utf-16", "cp1252"] | None]

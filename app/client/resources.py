@@ -4,16 +4,19 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from typing import Unpack, cast
 
-from app.client.analysis_answers import (
+from app.client.answers import (
+    ClassKeys,
     ImportedCosts,
     ImportedGame,
     ImportedNetwork,
     ImportedStrategy,
+    IssuedKey,
+    Key,
+    Stored,
 )
-from app.client.answers import Stored
+from app.client.arguments import Definition, Reference
 from app.client.connection import Connection, segment
-from app.client.contest_answers import ClassKeys, IssuedKey, Key
-from app.client.requests import CsvOptions, Definition, Reference
+from app.client.requests import CsvOptions
 
 
 class Definitions:

@@ -3,8 +3,19 @@
 from collections.abc import Callable, Iterator
 from typing import Any, Literal, cast
 
-from app.client.analysis_answers import Curves, Fixation, Outcomes, Replicator, Trace
-from app.client.answers import CostRegret, History, Payoffs, Regret, Standing, Tournament
+from app.client.answers import (
+    CostRegret,
+    Curves,
+    Fixation,
+    History,
+    Outcomes,
+    Payoffs,
+    Regret,
+    Replicator,
+    Standing,
+    Tournament,
+    Trace,
+)
 from app.client.connection import Connection, segment
 from app.client.errors import UnfinishedError
 from app.client.matches import Matches

@@ -1,11 +1,12 @@
 """Shapes that every resource uses."""
 
-from typing import Annotated, Generic, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar, get_type_hints
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Tag
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Tag, create_model
 
 from app.engine.games import GameDefinition
 from app.engine.games.game import Game
+from app.engine.planning.conditions import Conditions
 from app.fields import Answer, Model, Name, text_or
 
 T = TypeVar("T")
@@ -62,3 +63,19 @@ class Publication(Model):
     model_config = ConfigDict(json_schema_extra={"examples": [{"public": True}]})
 
     public: bool
+
+
+def _shown(name: str, hint: Any) -> Any:
+    """What was stored before a condition existed was played with its default."""
+    return hint, Field(default_factory=lambda: Conditions.model_fields[name].default)
+
+
+if TYPE_CHECKING:
+
+    class ShownConditions(Answer): ...
+
+else:
+    # In an answer they have no limits, which a later release may lower.
+    _hints = get_type_hints(Conditions)
+    _fields = {name: _shown(name, _hints[name]) for name in Conditions.model_fields}
+    ShownConditions = create_model("ShownConditions", __base__=Answer, **_fields)

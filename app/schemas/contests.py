@@ -7,13 +7,14 @@ from pydantic import AfterValidator, AwareDatetime, ConfigDict, Field
 
 from app import limits
 from app.engine.definitions.strategy import Reference
+from app.engine.planning.conditions import Conditions
 from app.engine.planning.kinds import KINDS, Definition
-from app.engine.planning.setup import Conditions, Seed
+from app.engine.planning.setup import Seed
 from app.engine.results.scores import Fault
 from app.fields import WHOLE, ActionName, Answer, Model, Name, Positive
 from app.reports.matches import History
 from app.reports.standings import Standing
-from app.schemas.common import Description, GameReference, Page, StoredName
+from app.schemas.common import Description, GameReference, Page, ShownConditions, StoredName
 from app.schemas.keys import ShownName
 
 DEFAULT_QUOTA = 100
@@ -93,7 +94,7 @@ class NewContest(Terms, Conditions):
     """Of the live leaderboard. The final's is always drawn."""
 
 
-class Contest(Answer):
+class _Heading(Answer):
     name: str
     description: str
     owner: str
@@ -102,10 +103,9 @@ class Contest(Answer):
     game: str
     """Its name, or the kind of one that was given inline."""
     game_definition: dict[str, Any]
-    turns: int | None
-    repetitions: int
-    noise: float
-    prob_end: float | None
+
+
+class Contest(ShownConditions, _Heading):
     failure_action: str | None
     house: list[str]
     opens_at: datetime | None

@@ -7,10 +7,11 @@ from pydantic import ConfigDict, Field
 
 from app import limits
 from app.engine.definitions.strategy import Reference
+from app.engine.planning.conditions import Conditions
 from app.engine.planning.kinds import Named
-from app.engine.planning.setup import Conditions, NamePair, Seed
+from app.engine.planning.setup import FailureAction, NamePair, Seed
 from app.fields import Answer, Name
-from app.schemas.common import GameReference
+from app.schemas.common import GameReference, ShownConditions
 
 Status = Literal["queued", "running", "finished", "failed", "cancelled"]
 Roster = Annotated[list[Reference], Field(min_length=1, max_length=limits.ENTRANTS.most)]
@@ -50,6 +51,7 @@ class NewTournament(Conditions):
     """Every player meets every opponent, from the row seat, in place of a round robin."""
     edges: Annotated[list[NamePair], Field(min_length=1)] | None = None
     """Only these pairs of players meet."""
+    failure_action: FailureAction = None
     regret: bool = True
     """False skips the extra matches that policy regret needs."""
     seed: Seed | None = None
@@ -59,17 +61,16 @@ class NewTournament(Conditions):
     the scores and moves alone."""
 
 
-class Summary(Answer):
+class _Heading(Answer):
     name: str | None
     game: str
     """Its name, or the kind of one that was given inline."""
     game_kind: str
     player_count: int
     opponent_count: int | None
-    turns: int | None
-    repetitions: int
-    noise: float
-    prob_end: float | None
+
+
+class Summary(ShownConditions, _Heading):
     seed: int | None
     """Null unless it is yours or public."""
 

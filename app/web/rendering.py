@@ -14,6 +14,7 @@ from app import __version__
 from app.api.dependencies import Reader
 from app.api.slow_work import ANALYSES
 from app.catalogue.names import fold
+from app.engine.planning.conditions import Conditions
 from app.schemas.common import STORABLE
 from app.services.people.access import Caller
 from app.web import charts, wording
@@ -41,6 +42,7 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.globals |= {"url": url, "static": STATIC, "charts": charts, "zip": zip}
+_templates.globals["conditions_of_play"] = Conditions.described()
 _templates.filters |= wording.FILTERS
 
 

@@ -3,7 +3,7 @@
 import os
 
 from app.local import named
-from harness.servers import ROOT, eventually
+from harness.servers import eventually
 
 LONG = bool(os.environ.get("ARENA_TEST_LONG"))
 PLAYERS = ["tit-for-tat", "random", "grudger", named("learner", "hedge")]

@@ -12,6 +12,7 @@ from app.engine.definitions.blueprint import Expert
 from app.engine.games.game import COLUMN, ROW, SEATS
 from app.engine.kernels.randomness import BITS
 from app.engine.kernels.structs import Block, Ints, join, pack
+from app.engine.planning.conditions import DEFAULT_TURNS
 from app.engine.planning.kinds import Named
 from app.engine.planning.luck import StreamKeys, length_bits, side_keys
 from app.engine.planning.setup import Setup
@@ -20,16 +21,15 @@ from app.engine.results.layout import Bench, Layout
 from app.engine.strategies.python import try_out
 from app.errors import InvalidError, at
 
-DEFAULT_TURNS = 200
-
 
 class Schedule:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.entrants = _entrants(setup)
         self.lengths = _lengths(setup, self.entrants)
-        known_turns = None if setup.prob_end else int(self.lengths[0])
-        row, column = setup.game.views(setup.noise, known_turns)
+        self.known_turns = None if setup.prob_end else int(self.lengths[0])
+        """The length of a match, unless players are not told it."""
+        row, column = setup.game.views(setup.noise, self.known_turns)
         if column.reveals_costs and setup.opponents is None:
             raise InvalidError("a cost game needs opponents, which reveal the costs", "opponents")
 
@@ -147,10 +147,9 @@ class Schedule:
 
     def repeats_itself(self, rows: Ints, columns: Ints) -> NDArray[np.bool_]:
         """Whether all the repetitions of these pairings are one and the same match."""
-        steady = not self.setup.noise and not self.setup.prob_end
-        return (
-            self.sides[ROW].deterministic[rows] & self.sides[COLUMN].deterministic[columns] & steady
-        )
+        if self.setup.involve_chance:
+            return np.zeros(np.broadcast(rows, columns).shape, np.bool_)
+        return self.sides[ROW].deterministic[rows] & self.sides[COLUMN].deterministic[columns]
 
     def turn_nanoseconds(self, rows: Ints, columns: Ints) -> NDArray[np.float64]:
         with_referee = self.sides[ROW].nanoseconds[rows] + self.setup.game.nanoseconds()

@@ -42,9 +42,7 @@ def tiles(schedule: Schedule) -> list[Tile]:
     meets, lengths, count = schedule.meets, schedule.lengths, len(schedule.entrants)
     limits.MATCHES.check(int(np.count_nonzero(meets)) * len(lengths))
     if schedule.has_programs:
-        limits.PROGRAM_TURNS.check(
-            lengths.max(), "prob_end" if schedule.setup.prob_end else "turns"
-        )
+        limits.PROGRAM_TURNS.check(lengths.max(), "turns" if schedule.known_turns else "prob_end")
     tiler = _Tiler(schedule)
     limits.WORK_SECONDS.check(tiler.total)
     limits.HISTORY_BYTES.check(tiler.history_bytes())

@@ -9,9 +9,9 @@ from sqlalchemy import delete, insert, select
 
 from app.catalogue.names import fold
 from app.engine.games.matrix import Matrix
+from app.engine.planning.conditions import DEFAULT_TURNS
 from app.engine.planning.kinds import Named
-from app.engine.planning.schedule import DEFAULT_TURNS, Schedule
-from app.engine.planning.setup import Conditions
+from app.engine.planning.schedule import Schedule
 from app.engine.planning.tiling import tiles
 from app.engine.playing.readiness import ENGINE
 from app.engine.strategies.constant import Constant
@@ -41,7 +41,7 @@ def create(database: Database, caller: Caller, request: NewContest) -> Contest:
         raise InvalidError("entries play each other, so a contest needs a matrix game", "game")
     with at("house"):
         house = references.resolver(database, caller).roster(request.house)
-    conditions = {name: getattr(request, name) for name in Conditions.model_fields}
+    conditions = request.conditions() | {"failure_action": request.failure_action}
     if not request.prob_end:
         conditions["turns"] = request.turns or DEFAULT_TURNS
     rules = Rules(game_name=game_name, game=game, house=[h.name for h in house], **conditions)
@@ -131,7 +131,8 @@ def show(database: Database, contest: Record, viewer: Caller | None) -> Contest:
     shown = "name description opens_at closes_at allowed_kinds quota work_limit class_name"
     return Contest(
         **{name: getattr(contest, name) for name in shown.split()},
-        **{name: getattr(rules, name) for name in Conditions.model_fields},
+        **rules.conditions(),
+        failure_action=rules.failure_action,
         owner=owner,
         status=contest.status,
         game=rules.game_name,

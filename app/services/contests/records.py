@@ -9,8 +9,9 @@ from pydantic_core import from_json
 from sqlalchemy import ColumnElement, Connection, exists, select, update
 
 from app.engine.games.matrix import Matrix
+from app.engine.planning.conditions import Conditions
 from app.engine.planning.kinds import Named
-from app.engine.planning.setup import Conditions, Setup
+from app.engine.planning.setup import Setup
 from app.errors import ConflictError, ForbiddenError, NotFoundError, UnauthorizedError
 from app.schemas.contests import ContestStatus
 from app.services.people import keys
@@ -26,11 +27,12 @@ class Rules(Conditions):
 
     game_name: str
     game: Matrix
+    failure_action: str | None
     house: list[str]
     """Their entries are numbered from 1, in this order."""
 
     def setup(self, players: list[Named], seed: int, **changes: Any) -> Setup:
-        conditions = {name: getattr(self, name) for name in Conditions.model_fields}
+        conditions = self.conditions() | {"failure_action": self.failure_action}
         return Setup(
             game=self.game, players=players, seed=seed, regret=False, **conditions | changes
         )

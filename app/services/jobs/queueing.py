@@ -41,8 +41,8 @@ def plan(setup: Setup, game_name: str, name: str | None = None) -> Plan:
         game_kind=setup.game.kind,
         player_count=len(setup.players),
         opponent_count=len(setup.opponents) if setup.opponents else None,
-        turns=setup.turns if setup.prob_end else int(schedule.lengths[0]),
-        **setup.model_dump(include={"repetitions", "noise", "prob_end", "seed"}),
+        seed=setup.seed,
+        **setup.conditions() | {"turns": schedule.known_turns or setup.turns},
     )
     # Ids sort by age, and cannot be guessed.
     new_id = f"{time.time_ns() // 1000:013x}{secrets.token_hex(12)}"

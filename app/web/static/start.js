@@ -41,8 +41,8 @@ onSubmit(form, async (fields) => {
   if (!body.players.length) throw new Error("pick at least one player");
   if (fields.has("opponents")) body.opponents = fields.getAll("opponents");
   if (fields.get("name")) body.name = fields.get("name");
-  for (const input of form.querySelectorAll("[type=number]")) {
-    if (input.value) body[input.name] = input.valueAsNumber;
+  for (const input of form.querySelectorAll("[type=number], [data-condition]")) {
+    if (input.value) body[input.name] = input.valueAsNumber ?? JSON.parse(input.value);
   }
   const headers = { Prefer: "wait=1" };
   const { id } = await call("POST", "/v1/tournaments", { body, headers }).catch((error) => {
