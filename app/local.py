@@ -15,16 +15,11 @@ from pydantic import TypeAdapter
 
 from app.catalogue import strategies as catalogue
 from app.catalogue.games import GAMES
-from app.engine.definitions.strategy import Reference
-from app.engine.kernels.structs import Floats, Ints
-from app.engine.planning.kinds import Named
-from app.engine.planning.resolve import Resolver
-from app.engine.planning.schedule import Schedule
-from app.engine.planning.setup import Setup
-from app.engine.planning.tiling import tiles
+from app.engine.definitions import Reference
+from app.engine.kernels import Floats, Ints
+from app.engine.planning import Named, Resolver, Schedule, Setup, tiles
 from app.engine.playing.play import Play
-from app.engine.results.layout import Layout
-from app.engine.results.scores import Chunk, Scores
+from app.engine.results import Chunk, Layout, Scores
 from app.reports.payoffs import mean_payoffs
 from app.reports.results import Results
 from app.reports.standings import rank

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.integrate import LSODA
 from scipy.special import softmax
 
-from app.engine.kernels.structs import Floats
+from app.engine.kernels import Floats
 from app.errors import InvalidError
 from app.limits import MAGNITUDE, Limit
 

@@ -7,7 +7,7 @@ repetition's amount, less the figure times that repetition's turns.
 import numpy as np
 from scipy import special
 
-from app.engine.kernels.structs import Floats, Ints
+from app.engine.kernels import Floats, Ints
 
 Interval = tuple[float, float]
 

@@ -6,7 +6,7 @@ from app.api.dependencies import Finished
 from app.api.paging import Limit, Start, link
 from app.api.results import EntrantName
 from app.api.slow_work import ANALYSES
-from app.engine.games.game import SeatName
+from app.engine.games import SeatName
 from app.reports import curves, evolution, outcomes, traces
 from app.reports.curves import Curves, Spacing
 from app.reports.evolution import Fixation, Replicator

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from app.engine.games.matrix import Matrix
+from app.engine.games import Matrix
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from app.engine.games.game import SEATS, SeatName
-from app.engine.kernels.structs import Floats, Ints
-from app.engine.results.layout import Layout
-from app.engine.results.scores import Chunk
-from app.engine.results.tape import cut
+from app.engine.games import SEATS, SeatName
+from app.engine.kernels import Floats, Ints
+from app.engine.results import Chunk, Layout, cut
 from app.errors import ConflictError, NotFoundError
 from app.fields import Answer
 from app.reports.pairings import PairingResult

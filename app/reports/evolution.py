@@ -4,7 +4,7 @@ import numpy as np
 
 from app import limits
 from app.analysis import evolution
-from app.engine.kernels.structs import Floats
+from app.engine.kernels import Floats
 from app.errors import ConflictError, InvalidError
 from app.fields import Answer, repeated
 from app.reports.payoffs import payoffs

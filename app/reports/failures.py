@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from app.engine.results.scores import MatchFault
+from app.engine.results import MatchFault
 
 Suspects = dict[int, dict[int, MatchFault]]
 

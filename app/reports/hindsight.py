@@ -2,12 +2,11 @@
 
 from pydantic import BaseModel, ConfigDict
 
-from app.engine.games.cost_game import cost_game
-from app.engine.games.game import ROW
+from app.engine.games import ROW, cost_game
 from app.engine.learners.leader import Leader
 from app.engine.learners.learner import Learner
-from app.engine.planning.schedule import Schedule
-from app.engine.results.ledger import CostAccount
+from app.engine.planning import Schedule
+from app.engine.results import CostAccount
 
 
 class Hindsight(BaseModel):

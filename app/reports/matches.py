@@ -8,9 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic_core import to_json
 
-from app.engine.results.layout import Layout
-from app.engine.results.scores import Fault
-from app.engine.results.tape import Stretch, cut
+from app.engine.results import Fault, Layout, Stretch, cut
 from app.errors import InvalidError
 from app.fields import Answer
 from app.reports.results import Part, Results, numbers_of

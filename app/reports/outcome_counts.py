@@ -5,11 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from app.engine.games.game import SEATS
-from app.engine.kernels.structs import Ints
-from app.engine.results.layout import Layout
-from app.engine.results.scores import Chunk, Recordings, Scores
-from app.engine.results.tape import ReadChunks, chunks_holding
+from app.engine.games import SEATS
+from app.engine.kernels import Ints
+from app.engine.results import Chunk, Layout, ReadChunks, Recordings, Scores, chunks_holding
 
 MOST_CELLS = 64**3
 

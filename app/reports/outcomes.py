@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from app.engine.games.game import ROW, SEATS, SeatName
-from app.engine.kernels.structs import Ints
-from app.engine.results.layout import Layout
+from app.engine.games import ROW, SEATS, SeatName
+from app.engine.kernels import Ints
+from app.engine.results import Layout
 from app.errors import ConflictError
 from app.fields import Answer
 from app.reports.failures import culprits

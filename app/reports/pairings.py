@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.engine.kernels.structs import Floats
+from app.engine.kernels import Floats
 from app.reports.results import Results
 
 

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from pydantic_core import to_json
 
-from app.engine.kernels.structs import Floats
-from app.engine.results.layout import Layout
-from app.engine.results.scores import Scores
+from app.engine.kernels import Floats
+from app.engine.results import Layout, Scores
 from app.fields import Answer
 from app.reports.results import Results
 from app.reports.standings import standings

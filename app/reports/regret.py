@@ -6,11 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from app.engine.games.cost_game import cost_game
-from app.engine.games.game import SEATS, SeatName
-from app.engine.results.layout import Bench, Layout
-from app.engine.results.ledger import CostAccount, LearnerAccount
-from app.engine.results.scores import COSTS
+from app.engine.games import SEATS, SeatName, cost_game
+from app.engine.results import COSTS, Bench, CostAccount, Layout, LearnerAccount
 from app.reports.hindsight import Hindsight, hindsight
 from app.reports.pairings import PairingResult
 from app.reports.regret_estimates import DecisionRegret, Decisions, Regrets, to_experts

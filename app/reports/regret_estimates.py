@@ -7,10 +7,9 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from app.analysis.intervals import Interval, margin, margins
-from app.engine.games.cost_game import CostGame
-from app.engine.games.linear import Linear
-from app.engine.kernels.structs import Floats, Ints
-from app.engine.results.ledger import CostAccount, Gap, LearnerAccount
+from app.engine.games import CostGame, Linear
+from app.engine.kernels import Floats, Ints
+from app.engine.results import CostAccount, Gap, LearnerAccount
 from app.reports.pairings import PairingResult
 from app.reports.standings import TIE
 

@@ -9,10 +9,9 @@ import numpy as np
 
 from app.catalogue import strategies as catalogue
 from app.catalogue.names import fold, suggestion
-from app.engine.kernels.structs import Floats, Ints
-from app.engine.planning.schedule import Schedule
-from app.engine.results.layout import Layout
-from app.engine.results.scores import Chunk, Scores
+from app.engine.kernels import Floats, Ints
+from app.engine.planning import Schedule
+from app.engine.results import Chunk, Layout, Scores
 from app.errors import NotFoundError
 
 T = TypeVar("T")

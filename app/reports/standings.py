@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from app.analysis import intervals
-from app.engine.kernels.structs import Floats, Ints
-from app.engine.results.layout import Layout
-from app.engine.results.scores import Fault, MatchFault, Scores
+from app.engine.kernels import Floats, Ints
+from app.engine.results import Fault, Layout, MatchFault, Scores
 from app.reports.failures import culprits
 from app.reports.results import Results
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from app.engine.games.game import COLUMN, ROW
-from app.engine.kernels.structs import Floats
+from app.engine.games import COLUMN, ROW
+from app.engine.kernels import Floats
 from app.engine.playing.trace import trace
-from app.engine.results.layout import Bench
+from app.engine.results import Bench
 from app.errors import ConflictError, ForbiddenError, InvalidError
 from app.fields import Answer
 from app.reports import matches

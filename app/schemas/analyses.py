@@ -4,8 +4,8 @@ from typing import Any
 
 from pydantic import ConfigDict
 
-from app.engine.definitions.strategy import Reference
-from app.engine.planning.kinds import Named
+from app.engine.definitions import Reference
+from app.engine.planning import Named
 from app.fields import Answer, Model, Probability, Turns
 from app.schemas.common import GameReference
 

@@ -4,9 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar, get_type_hin
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Tag, create_model
 
-from app.engine.games import GameDefinition
-from app.engine.games.game import Game
-from app.engine.planning.conditions import Conditions
+from app.engine.games import Game, GameDefinition
+from app.engine.planning import Conditions
 from app.fields import Answer, Model, Name, text_or
 
 T = TypeVar("T")

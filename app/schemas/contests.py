@@ -6,11 +6,9 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, AwareDatetime, ConfigDict, Field
 
 from app import limits
-from app.engine.definitions.strategy import Reference
-from app.engine.planning.conditions import Conditions
-from app.engine.planning.kinds import KINDS, Definition
-from app.engine.planning.setup import Seed
-from app.engine.results.scores import Fault
+from app.engine.definitions import Reference
+from app.engine.planning import KINDS, Conditions, Definition, Seed
+from app.engine.results import Fault
 from app.fields import WHOLE, ActionName, Answer, Model, Name, Positive
 from app.reports.matches import History
 from app.reports.standings import Standing

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import ConfigDict, Field
 
 from app.engine.games import GameDefinition
-from app.engine.planning.kinds import Definition
+from app.engine.planning import Definition
 from app.fields import Answer, Model
 from app.schemas.common import Description, GameReference, StoredName
 

@@ -6,10 +6,8 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field
 
 from app import limits
-from app.engine.definitions.strategy import Reference
-from app.engine.planning.conditions import Conditions
-from app.engine.planning.kinds import Named
-from app.engine.planning.setup import FailureAction, NamePair, Seed
+from app.engine.definitions import Reference
+from app.engine.planning import Conditions, FailureAction, Named, NamePair, Seed
 from app.fields import Answer, Name
 from app.schemas.common import GameReference, ShownConditions
 

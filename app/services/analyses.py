@@ -2,9 +2,8 @@
 
 from app.analysis.exact import best_response as induction
 from app.analysis.exact import chains
-from app.engine.games.game import SeatView
-from app.engine.games.matrix import Matrix
-from app.engine.planning.kinds import KINDS, Named
+from app.engine.games import Matrix, SeatView
+from app.engine.planning import KINDS, Named
 from app.engine.strategies.machine import Machine
 from app.engine.strategies.tabular import Tabular
 from app.errors import InvalidError, at

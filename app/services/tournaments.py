@@ -8,7 +8,7 @@ from pydantic_core import from_json
 from sqlalchemy import Connection, Row, delete, func, select, update
 
 from app import limits
-from app.engine.planning.setup import Setup
+from app.engine.planning import Setup
 from app.errors import ConflictError, ForbiddenError, NotFoundError, TooManyError, at
 from app.schemas.tournaments import NewTournament, Progress, Status, Tournament
 from app.services.definitions import references

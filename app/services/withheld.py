@@ -9,8 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from app.engine.results.layout import Bench, Layout
-from app.engine.results.scores import Scores
+from app.engine.results import Bench, Layout, Scores
 from app.storage import cache
 from app.storage.results import StoredResults
 

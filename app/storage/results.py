@@ -7,12 +7,10 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Select, select
 
-from app.engine.kernels.structs import Floats, Ints
-from app.engine.planning.schedule import Schedule
-from app.engine.planning.setup import Setup
+from app.engine.kernels import Floats, Ints
+from app.engine.planning import Schedule, Setup
 from app.engine.playing.readiness import ENGINE
-from app.engine.results.layout import Layout
-from app.engine.results.scores import Chunk, Scores
+from app.engine.results import Chunk, Layout, Scores
 from app.errors import NotFoundError
 from app.reports.results import Results, T
 from app.storage import blobs, cache, documents

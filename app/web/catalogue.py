@@ -10,10 +10,8 @@ from fastapi import APIRouter, Response
 from app.api.definitions import Owner
 from app.api.dependencies import Db, PathText
 from app.api.paging import Start
-from app.engine.games.game import SEATS, SeatView
-from app.engine.games.matrix import Matrix
-from app.engine.games.shortest_path import ShortestPath
-from app.engine.planning.kinds import KINDS
+from app.engine.games import SEATS, Matrix, SeatView, ShortestPath
+from app.engine.planning import KINDS
 from app.engine.strategies.automaton import Automaton
 from app.engine.strategies.tabular import Tabular
 from app.errors import ConflictError, InvalidError

@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from app.api.dependencies import Db
-from app.engine.planning.kinds import KINDS
+from app.engine.planning import KINDS
 from app.errors import InvalidError
 from app.schemas.definitions import Stored
 from app.services import tournaments

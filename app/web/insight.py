@@ -10,7 +10,7 @@ from app.api.dependencies import Finished
 from app.api.insight import Entrant
 from app.api.paging import Start
 from app.api.results import EntrantName
-from app.engine.games.game import SeatName
+from app.engine.games import SeatName
 from app.errors import ConflictError, NotFoundError
 from app.reports import curves, evolution, outcomes, payoffs, regret
 from app.reports.standings import standings

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 
 from app.api.dependencies import Db, Finished
 from app.api.paging import Start
-from app.engine.games.shortest_path import ShortestPath
+from app.engine.games import ShortestPath
 from app.errors import ConflictError
 from app.reports import matches, traces
 from app.reports.matches import History

@@ -14,7 +14,7 @@ from app import __version__
 from app.api.dependencies import Reader
 from app.api.slow_work import ANALYSES
 from app.catalogue.names import fold
-from app.engine.planning.conditions import Conditions
+from app.engine.planning import Conditions
 from app.schemas.common import STORABLE
 from app.services.people.access import Caller
 from app.web import charts, wording

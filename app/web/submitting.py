@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from fastapi import APIRouter, Response
 
 from app.api.dependencies import Db
-from app.engine.games.matrix import Matrix
+from app.engine.games import Matrix
 from app.services.contests import boards, entries, lifecycle, records
 from app.web.contests import Found
 from app.web.rendering import Visiting

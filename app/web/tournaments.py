@@ -8,7 +8,7 @@ from fastapi import APIRouter, Response
 from app.api.dependencies import Db, Finished, PathText
 from app.api.insight import Entrant
 from app.api.paging import Start
-from app.engine.games.game import SeatName
+from app.engine.games import SeatName
 from app.errors import NotFoundError
 from app.reports import matches, payoffs
 from app.reports.results import numbers_of

@@ -9,8 +9,8 @@ from scipy.sparse import csgraph
 
 from app.analysis.exact.markov import Indices, reachable
 from app.analysis.exact.state_reduction import Wide
-from app.engine.games.matrix import noise_matrix
-from app.engine.kernels.structs import Floats
+from app.engine.games import noise_matrix
+from app.engine.kernels import Floats
 from app.engine.strategies.machine import Machine
 from app.errors import InvalidError
 from app.limits import ANALYSIS_SIZE, TURNS, Limit

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from app.analysis.exact.markov import limit_from, reachable, recurrent_classes
-from app.engine.games.matrix import noise_matrix
-from app.engine.kernels.structs import Floats
+from app.engine.games import noise_matrix
+from app.engine.kernels import Floats
 from app.engine.strategies.machine import Machine
 from app.limits import ANALYSIS_SIZE
 

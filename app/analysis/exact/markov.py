@@ -11,7 +11,7 @@ from scipy.sparse import csgraph
 from app.analysis.exact import poisson
 from app.analysis.exact.dissection import reduce_by_cuts
 from app.analysis.exact.state_reduction import Wide, reduce_dense, reduce_sparse
-from app.engine.kernels.structs import Floats
+from app.engine.kernels import Floats
 from app.errors import InvalidError
 
 Indices = NDArray[np.intp]

@@ -14,7 +14,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 from scipy.sparse.linalg import LinearOperator, gcrotmk, splu
 
-from app.engine.kernels.structs import Floats
+from app.engine.kernels import Floats
 
 Solver = Callable[[Floats], Floats]
 

@@ -7,7 +7,7 @@ from importlib.resources import files
 from pydantic import Field
 
 from app.catalogue.names import fold
-from app.engine.planning.kinds import Definition
+from app.engine.planning import Definition
 from app.fields import Model
 
 

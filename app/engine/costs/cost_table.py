@@ -4,14 +4,10 @@ import numpy as np
 from pydantic import Field
 
 from app import limits
-from app.engine.definitions.blueprint import Blueprint
-from app.engine.definitions.strategy import Strategy
-from app.engine.games.cost_game import cost_game
-from app.engine.games.game import SeatView
+from app.engine.definitions import Blueprint, Strategy
+from app.engine.games import SeatView, cost_game
 from app.engine.games.referee import referee_of
-from app.engine.kernels.compiler import Kernel
-from app.engine.kernels.state import Seat, State
-from app.engine.kernels.structs import SharedFloats
+from app.engine.kernels import Kernel, Seat, SharedFloats, State
 from app.fields import Number
 
 

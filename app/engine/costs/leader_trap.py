@@ -2,18 +2,11 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from app.engine.definitions.blueprint import Blueprint
-from app.engine.definitions.strategy import Strategy
-from app.engine.games.cost_game import cost_game
+from app.engine.definitions import Blueprint, Strategy
+from app.engine.games import Linear, SeatView, ShortestPath, cost_game
 from app.engine.games.dijkstra import NO_GRAPH, Graph, aim, shortest_path
-from app.engine.games.game import SeatView
-from app.engine.games.linear import Linear
 from app.engine.games.referee import EXPERTS, PATHS, best_listed, referee_of
-from app.engine.games.shortest_path import ShortestPath
-from app.engine.kernels.compiler import Kernel
-from app.engine.kernels.lowering import counted_at
-from app.engine.kernels.state import Seat, State
-from app.engine.kernels.structs import Ints, SharedFloats
+from app.engine.kernels import Ints, Kernel, Seat, SharedFloats, State, counted_at
 
 
 class LeaderTrapState(State):

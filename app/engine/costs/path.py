@@ -5,13 +5,9 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from app import limits
-from app.engine.definitions.blueprint import Blueprint
-from app.engine.definitions.strategy import Strategy
-from app.engine.games.game import SeatView
-from app.engine.games.shortest_path import ShortestPath
-from app.engine.kernels.compiler import Kernel
-from app.engine.kernels.state import Seat, State
-from app.engine.kernels.structs import SharedInts
+from app.engine.definitions import Blueprint, Strategy
+from app.engine.games import SeatView, ShortestPath
+from app.engine.kernels import Kernel, Seat, SharedInts, State
 from app.errors import InvalidError, at
 from app.fields import WHOLE, NodeName, repeated
 

@@ -6,10 +6,20 @@ from functools import cached_property
 from typing import Any, Self
 
 from app.engine import sandbox
-from app.engine.kernels.compiler import Kernel, inlined
-from app.engine.kernels.lowering import call, struct_at
-from app.engine.kernels.state import Parent, Seat, State
-from app.engine.kernels.structs import Block, Ints, join, locate, pack
+from app.engine.kernels import (
+    Block,
+    Ints,
+    Kernel,
+    Parent,
+    Seat,
+    State,
+    call,
+    inlined,
+    join,
+    locate,
+    pack,
+    struct_at,
+)
 from app.fields import Model
 
 

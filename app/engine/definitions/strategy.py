@@ -9,7 +9,7 @@ from pydantic import Tag, model_validator
 
 from app import limits
 from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.game import SeatView
+from app.engine.games import SeatView
 from app.errors import InvalidError
 from app.fields import Model, Name, text_or
 

@@ -8,8 +8,7 @@ from pydantic import AfterValidator, Field
 
 from app.engine.games.game import COLUMN, ROW, Game, SeatView
 from app.engine.games.referee import Referee
-from app.engine.kernels.state import MatchState, Seat
-from app.engine.kernels.structs import Floats, pack
+from app.engine.kernels import Floats, MatchState, Seat, pack
 from app.errors import InvalidError
 from app.fields import Number
 

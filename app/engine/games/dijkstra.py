@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.engine.games.perturbation import Perturbation, draw
-from app.engine.kernels.compiler import inlined
-from app.engine.kernels.structs import Floats, Ints, SharedInts, Struct
+from app.engine.kernels import Floats, Ints, SharedInts, Struct, inlined
 
 # The lower bounds are renewed once searches have done this many times the work of renewing them.
 PATIENCE = 12

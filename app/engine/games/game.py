@@ -7,8 +7,7 @@ from typing import Any, Final, Literal, Self, cast
 
 import numpy as np
 
-from app.engine.kernels.state import MatchState
-from app.engine.kernels.structs import Floats
+from app.engine.kernels import Floats, MatchState
 from app.errors import InvalidError
 from app.fields import Model
 

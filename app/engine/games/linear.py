@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from app import limits
 from app.engine.games.cost_game import CostGame
 from app.engine.games.referee import Referee, new_referee
-from app.engine.kernels.structs import Floats
+from app.engine.kernels import Floats
 from app.fields import ActionName, Number
 
 

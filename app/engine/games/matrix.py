@@ -7,8 +7,7 @@ from pydantic import Field, model_validator
 
 from app import limits
 from app.engine.games.game import COLUMN, ROW, Game, SeatView
-from app.engine.kernels.state import MatchState, Seat
-from app.engine.kernels.structs import Floats
+from app.engine.kernels import Floats, MatchState, Seat
 from app.fields import DISTINCT, ActionName, Number
 
 Actions = Annotated[list[ActionName], Field(min_length=1, max_length=limits.ACTIONS.most), DISTINCT]

@@ -4,9 +4,7 @@ import math
 
 import numpy as np
 
-from app.engine.kernels.compiler import inlined
-from app.engine.kernels.randomness import bits_at, unit
-from app.engine.kernels.structs import Floats, Struct
+from app.engine.kernels import Floats, Struct, bits_at, inlined, unit
 
 
 class Perturbation(Struct):

@@ -7,10 +7,16 @@ import numpy as np
 
 from app.engine.games.dijkstra import NO_GRAPH, Graph, shortest_path
 from app.engine.games.perturbation import UNPERTURBED, Perturbation
-from app.engine.kernels.compiler import inlined
-from app.engine.kernels.lowering import counted_at, struct_at
-from app.engine.kernels.state import Seat
-from app.engine.kernels.structs import Floats, Ints, SharedFloats, Struct
+from app.engine.kernels import (
+    Floats,
+    Ints,
+    Seat,
+    SharedFloats,
+    Struct,
+    counted_at,
+    inlined,
+    struct_at,
+)
 
 EXPERTS, VECTORS, PATHS = range(3)
 

@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from app.engine.games.dijkstra import Graph
-from app.engine.kernels.structs import Floats, Ints
+from app.engine.kernels import Floats, Ints
 
 
 def _matrix(tails: Ints, heads: Ints, weights: Floats, nodes: int) -> Any:

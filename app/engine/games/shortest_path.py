@@ -11,7 +11,7 @@ from app.engine.games.cost_game import CostGame
 from app.engine.games.dijkstra import Graph, new_graph
 from app.engine.games.referee import Referee, new_referee
 from app.engine.games.routes import shortest_paths, useful_edges
-from app.engine.kernels.structs import Floats
+from app.engine.kernels import Floats
 from app.errors import InvalidError
 from app.fields import NodeName, Number
 

@@ -3,15 +3,13 @@ from typing import Literal
 
 import numpy as np
 
-from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.game import SeatView
-from app.engine.kernels.compiler import Kernel, inlined
-from app.engine.kernels.state import Seat
-from app.engine.kernels.structs import Floats
+from app.engine.definitions import Blueprint
+from app.engine.games import SeatView
+from app.engine.kernels import Floats, Kernel, Seat, inlined
 from app.engine.learners.learner import Learner, assemble
 from app.engine.learners.panel import review
 from app.engine.learners.weights import Mixture, draw, excess, fall_behind, total, weigh
-from app.engine.results.bounds import BoundInputs
+from app.engine.results import BoundInputs
 
 
 class AdaHedgeState(Mixture):

@@ -3,10 +3,9 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from app import limits
-from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.game import SeatView
-from app.engine.kernels.compiler import Kernel
-from app.engine.kernels.state import Seat
+from app.engine.definitions import Blueprint
+from app.engine.games import SeatView
+from app.engine.kernels import Kernel, Seat
 from app.engine.learners.learner import Learner
 from app.engine.learners.panel import follow
 from app.engine.learners.phases import (

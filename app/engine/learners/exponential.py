@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from app.engine.kernels.compiler import inlined
+from app.engine.kernels import inlined
 
 _LN_2 = math.log(2)
 _SERIES = tuple(_LN_2**power / math.factorial(power) for power in range(12))

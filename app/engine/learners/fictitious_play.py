@@ -1,10 +1,10 @@
 from typing import Literal
 
-from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.game import SeatView
+from app.engine.definitions import Blueprint
+from app.engine.games import SeatView
 from app.engine.learners.follow_the_leader import FollowTheLeader
 from app.engine.learners.learner import Learner
-from app.engine.results.bounds import BoundInputs
+from app.engine.results import BoundInputs
 
 
 class FictitiousPlay(Learner):

@@ -1,10 +1,9 @@
 import math
 from typing import Literal
 
-from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.game import SeatView
-from app.engine.kernels.compiler import Kernel
-from app.engine.kernels.state import Seat
+from app.engine.definitions import Blueprint
+from app.engine.games import SeatView
+from app.engine.kernels import Kernel, Seat
 from app.engine.learners.exponential import decay
 from app.engine.learners.hedge import Hedge
 from app.engine.learners.learner import Learner, assemble

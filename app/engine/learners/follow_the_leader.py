@@ -1,13 +1,11 @@
 from typing import Literal
 
-from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.game import SeatView
-from app.engine.kernels.compiler import Kernel, inlined
-from app.engine.kernels.state import Seat
-from app.engine.kernels.structs import Floats
+from app.engine.definitions import Blueprint
+from app.engine.games import SeatView
+from app.engine.kernels import Floats, Kernel, Seat, inlined
 from app.engine.learners.leader import Leader, LeaderState, add_up, lead, take
 from app.engine.learners.panel import consult, least
-from app.engine.results.bounds import BoundInputs
+from app.engine.results import BoundInputs
 
 # Twice the relative error of a decimal read as a float.
 ROUNDING = 2.0**-52

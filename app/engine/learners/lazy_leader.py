@@ -3,19 +3,15 @@ from typing import Literal
 
 import numpy as np
 
-from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.game import SeatView
-from app.engine.games.linear import Linear
+from app.engine.definitions import Blueprint
+from app.engine.games import Linear, SeatView
 from app.engine.games.perturbation import draw
 from app.engine.games.referee import referee_of
-from app.engine.kernels.compiler import Kernel, inlined
-from app.engine.kernels.randomness import draw_bits
-from app.engine.kernels.state import Seat
-from app.engine.kernels.structs import Floats, SharedFloats
+from app.engine.kernels import Floats, Kernel, Seat, SharedFloats, draw_bits, inlined
 from app.engine.learners.leader import add_up, lead
 from app.engine.learners.panel import consult, follow
 from app.engine.learners.random_leader import RandomLeader, RandomLeaderState
-from app.engine.results.bounds import BoundInputs
+from app.engine.results import BoundInputs
 
 # A new spacing may cost a call, so one that grows with the costs keeps ahead by this factor.
 HEADROOM = 1.25

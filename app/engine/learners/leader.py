@@ -8,22 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from app.engine.definitions.blueprint import Blueprint
-from app.engine.definitions.strategy import Strategy
-from app.engine.games.cost_game import cost_game
+from app.engine.definitions import Blueprint, Strategy
+from app.engine.games import Linear, SeatView, ShortestPath, cost_game
 from app.engine.games.dijkstra import NO_GRAPH, Graph, aim, heaviest_path_bound, shortest_path
-from app.engine.games.game import SeatView
-from app.engine.games.linear import Linear
 from app.engine.games.perturbation import UNPERTURBED, Perturbation
 from app.engine.games.referee import best_listed, referee_of
-from app.engine.games.shortest_path import ShortestPath
-from app.engine.kernels.compiler import Kernel, inlined
-from app.engine.kernels.lowering import struct_at
-from app.engine.kernels.state import Seat
-from app.engine.kernels.structs import Floats, Ints, SharedFloats
+from app.engine.kernels import Floats, Ints, Kernel, Seat, SharedFloats, inlined, struct_at
 from app.engine.learners.learner import Learner, assemble
 from app.engine.learners.panel import Panel, follow, least, review
-from app.engine.results.bounds import BoundInputs
+from app.engine.results import BoundInputs
 
 
 class LeaderState(Panel):

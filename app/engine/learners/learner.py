@@ -8,13 +8,11 @@ from pydantic import Field
 
 from app import limits
 from app.engine.costs.path import shortest_as_experts
-from app.engine.definitions.blueprint import Blueprint, Expert
-from app.engine.definitions.strategy import Reference, Strategy, resolved
-from app.engine.games.game import SeatView
-from app.engine.games.shortest_path import ShortestPath
-from app.engine.kernels.compiler import Kernel
+from app.engine.definitions import Blueprint, Expert, Reference, Strategy, resolved
+from app.engine.games import SeatView, ShortestPath
+from app.engine.kernels import Kernel
 from app.engine.learners.panel import Panel
-from app.engine.results.bounds import BoundInputs
+from app.engine.results import BoundInputs
 from app.engine.strategies.constant import Constant
 from app.errors import InvalidError, at
 from app.fields import WHOLE, repeated

@@ -2,11 +2,9 @@ from typing import Literal
 
 import numpy as np
 
-from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.game import SeatView
-from app.engine.kernels.compiler import Kernel
-from app.engine.kernels.state import Seat
-from app.engine.kernels.structs import Floats
+from app.engine.definitions import Blueprint
+from app.engine.games import SeatView
+from app.engine.kernels import Floats, Kernel, Seat
 from app.engine.learners.learner import Learner, assemble
 from app.engine.learners.panel import review
 from app.engine.learners.regret_matching import RegretState

@@ -2,12 +2,19 @@
 
 import numpy as np
 
-from app.engine.definitions.blueprint import ask
+from app.engine.definitions import ask
 from app.engine.games.referee import price, referee_of
-from app.engine.kernels.compiler import inlined
-from app.engine.kernels.randomness import draw_bits, other_action, uniform
-from app.engine.kernels.state import Parent, Seat
-from app.engine.kernels.structs import Floats, Ints, SharedInts
+from app.engine.kernels import (
+    Floats,
+    Ints,
+    Parent,
+    Seat,
+    SharedInts,
+    draw_bits,
+    inlined,
+    other_action,
+    uniform,
+)
 
 
 class Panel(Parent):

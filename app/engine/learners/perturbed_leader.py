@@ -1,17 +1,14 @@
 import math
 from typing import Literal
 
-from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.game import SeatView
-from app.engine.games.linear import Linear
+from app.engine.definitions import Blueprint
+from app.engine.games import Linear, SeatView
 from app.engine.games.perturbation import draw
-from app.engine.kernels.compiler import Kernel
-from app.engine.kernels.randomness import draw_bits
-from app.engine.kernels.state import Seat
+from app.engine.kernels import Kernel, Seat, draw_bits
 from app.engine.learners.leader import add_up, lead
 from app.engine.learners.panel import consult, span
 from app.engine.learners.random_leader import RandomLeader, RandomLeaderState
-from app.engine.results.bounds import BoundInputs
+from app.engine.results import BoundInputs
 
 
 class PerturbedLeaderState(RandomLeaderState):

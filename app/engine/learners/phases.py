@@ -4,12 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from app.engine.definitions.blueprint import Blueprint, Expert
-from app.engine.games.game import SeatView
-from app.engine.kernels.compiler import Kernel, inlined
-from app.engine.kernels.randomness import below, uniform
-from app.engine.kernels.state import Seat
-from app.engine.kernels.structs import Floats
+from app.engine.definitions import Blueprint, Expert
+from app.engine.games import SeatView
+from app.engine.kernels import Floats, Kernel, Seat, below, inlined, uniform
 from app.engine.learners.learner import assemble
 from app.engine.learners.panel import Panel, consult, experience
 

@@ -6,10 +6,8 @@ come of Bellman backups, each at the context that the play has reached.
 
 import numpy as np
 
-from app.engine.games.game import SeatView
-from app.engine.kernels.compiler import inlined
-from app.engine.kernels.state import Seat
-from app.engine.kernels.structs import Floats, Ints, Struct
+from app.engine.games import SeatView
+from app.engine.kernels import Floats, Ints, Seat, Struct, inlined
 
 MOST_ACTIONS = 16
 # A context is as many outcomes as keep within this, and at least one: three in a 2 × 2 game.

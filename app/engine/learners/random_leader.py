@@ -11,15 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.cost_game import cost_game
-from app.engine.games.game import SeatView
-from app.engine.games.linear import Linear
+from app.engine.definitions import Blueprint
+from app.engine.games import Linear, SeatView, cost_game
 from app.engine.games.perturbation import Perturbation
-from app.engine.kernels.compiler import Kernel
-from app.engine.kernels.structs import Floats
+from app.engine.kernels import Floats, Kernel
 from app.engine.learners.leader import Leader, LeaderState
-from app.engine.results.bounds import BoundInputs
+from app.engine.results import BoundInputs
 from app.fields import Positive
 
 

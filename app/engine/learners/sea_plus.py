@@ -3,12 +3,9 @@ from typing import Literal
 
 import numpy as np
 
-from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.game import SeatView
-from app.engine.kernels.compiler import Kernel, inlined
-from app.engine.kernels.randomness import uniform
-from app.engine.kernels.state import Seat
-from app.engine.kernels.structs import Floats, SharedFloats
+from app.engine.definitions import Blueprint
+from app.engine.games import SeatView
+from app.engine.kernels import Floats, Kernel, Seat, SharedFloats, inlined, uniform
 from app.engine.learners.learner import Learner
 from app.engine.learners.panel import consult, follow, review, span
 from app.engine.learners.phases import (

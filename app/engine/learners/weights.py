@@ -1,9 +1,6 @@
 """Parts for the learners that draw an expert by weight on every turn."""
 
-from app.engine.kernels.compiler import inlined
-from app.engine.kernels.randomness import uniform
-from app.engine.kernels.state import Seat
-from app.engine.kernels.structs import Floats
+from app.engine.kernels import Floats, Seat, inlined, uniform
 from app.engine.learners.exponential import decay
 from app.engine.learners.panel import Panel, consult, follow
 

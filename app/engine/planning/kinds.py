@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from pydantic import Field
 
 from app.engine import costs, learners, strategies
-from app.engine.definitions.strategy import Named, Strategy
+from app.engine.definitions import Named, Strategy
 
 KINDS: dict[str, type[Strategy]] = {
     kind.model_fields["kind"].default: kind

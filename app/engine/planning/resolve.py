@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from app import limits
-from app.engine.definitions.strategy import Place
+from app.engine.definitions import Place
 from app.engine.planning.kinds import Named
 from app.errors import InvalidError, at
 

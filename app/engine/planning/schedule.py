@@ -8,16 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app import limits
-from app.engine.definitions.blueprint import Expert
-from app.engine.games.game import COLUMN, ROW, SEATS
-from app.engine.kernels.randomness import BITS
-from app.engine.kernels.structs import Block, Ints, join, pack
+from app.engine.definitions import Expert
+from app.engine.games import COLUMN, ROW, SEATS
+from app.engine.kernels import BITS, Block, Ints, join, pack
 from app.engine.planning.conditions import DEFAULT_TURNS
 from app.engine.planning.kinds import Named
 from app.engine.planning.luck import StreamKeys, length_bits, side_keys
 from app.engine.planning.setup import Setup
 from app.engine.planning.side import Entrant, Side
-from app.engine.results.layout import Bench, Layout
+from app.engine.results import Bench, Layout
 from app.engine.strategies.python import try_out
 from app.errors import InvalidError, at
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from app.engine.definitions.blueprint import Blueprint, Expert
-from app.engine.games.game import SeatView
-from app.engine.kernels.structs import Block, Floats, Ints, join
+from app.engine.definitions import Blueprint, Expert
+from app.engine.games import SeatView
+from app.engine.kernels import Block, Floats, Ints, join
 from app.engine.planning.kinds import Named
 from app.engine.planning.luck import NOBODY, Identity
 from app.errors import InvalidError, at

@@ -8,10 +8,10 @@ from itertools import pairwise
 import numpy as np
 
 from app import limits
-from app.engine.games.game import COLUMN, ROW
-from app.engine.kernels.structs import Ints
+from app.engine.games import COLUMN, ROW
+from app.engine.kernels import Ints
 from app.engine.planning.schedule import Schedule
-from app.engine.results.ledger import CostAccount, LearnerAccount
+from app.engine.results import CostAccount, LearnerAccount
 
 # A job costs about 10 ms on its own account. A long one delays whatever waits behind it.
 LEAST_SECONDS, MOST_SECONDS = 0.02, 0.2

@@ -3,13 +3,10 @@
 import math
 
 from app.engine.games.referee import best_in_hindsight, price, referee_of
-from app.engine.kernels.compiler import inlined
-from app.engine.kernels.lowering import struct_at
-from app.engine.kernels.state import MatchState, Seat, State
-from app.engine.kernels.structs import Floats, Ints
+from app.engine.kernels import Floats, Ints, MatchState, Seat, State, inlined, struct_at
 from app.engine.learners.leader import last_figures
 from app.engine.learners.panel import Panel, keep_books, least
-from app.engine.results.ledger import GAP_WORDS, HEAD_WORDS, group_words
+from app.engine.results import GAP_WORDS, HEAD_WORDS, group_words
 
 _group_words = inlined(group_words)
 

@@ -13,11 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.engine import sandbox
-from app.engine.kernels.state import MatchState
-from app.engine.kernels.structs import fields_of, locate
-from app.engine.planning.luck import program_seed
+from app.engine.kernels import MatchState, fields_of, locate
+from app.engine.planning import program_seed
 from app.engine.playing.tile_state import TileState
-from app.engine.results.scores import MatchFault
+from app.engine.results import MatchFault
 from app.engine.strategies.python import Mailbox, game_view
 
 

@@ -3,19 +3,24 @@
 import numpy as np
 
 from app.engine.games.referee import PATHS, referee_of, settle
-from app.engine.kernels.compiler import Kernel, inlined
-from app.engine.kernels.lowering import call, struct_at
-from app.engine.kernels.randomness import bits_at, scaled
-from app.engine.kernels.state import MatchState, Seat, State
-from app.engine.kernels.structs import (
+from app.engine.kernels import (
     Floats,
     Ints,
+    Kernel,
+    MatchState,
+    Seat,
     SharedFloats,
     SharedInts,
     SharedShorts,
     Shorts,
+    State,
     Struct,
+    bits_at,
+    call,
     fields_of,
+    inlined,
+    scaled,
+    struct_at,
 )
 from app.engine.playing.bookkeeping import close_books
 

@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from app.engine.kernels.structs import Block, Ints, locate, pack
-from app.engine.planning.schedule import Schedule
-from app.engine.planning.tiling import Tile
+from app.engine.kernels import Block, Ints, locate, pack
+from app.engine.planning import Schedule, Tile
 from app.engine.playing.lockstep import Lockstep
 from app.engine.playing.loop import Tape, Work, advance
 from app.engine.playing.tile_state import TileState
-from app.engine.results.scores import Chunk, Scores
+from app.engine.results import Chunk, Scores
 
 # A window stays within the processor's cache, and ends soon enough for a cancellation to be quick.
 WINDOW_TURNS, WINDOW_BYTES, WINDOW_NANOSECONDS = 2**19, 2**22, 2e8

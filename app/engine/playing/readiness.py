@@ -7,8 +7,8 @@ import signal
 from filelock import FileLock
 
 from app.engine import sandbox
-from app.engine.kernels.compiler import CACHE_FOLDER, Kernel
-from app.engine.planning.setup import ENGINE_VERSION
+from app.engine.kernels import CACHE_FOLDER, Kernel
+from app.engine.planning import ENGINE_VERSION
 from app.engine.playing import loop
 
 ENGINE = str(ENGINE_VERSION)

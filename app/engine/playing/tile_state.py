@@ -2,14 +2,11 @@
 
 import numpy as np
 
-from app.engine.games.game import COLUMN, ROW
-from app.engine.kernels.structs import Ints, pack_many
-from app.engine.planning.luck import seat_keys
-from app.engine.planning.schedule import Schedule
-from app.engine.planning.tiling import Tile, area
+from app.engine.games import COLUMN, ROW
+from app.engine.kernels import Ints, pack_many
+from app.engine.planning import Schedule, Tile, area, seat_keys
 from app.engine.playing.loop import Match, Pairing
-from app.engine.results.ledger import CostAccount, LearnerAccount
-from app.engine.results.scores import COSTS, MatchFault, Recordings, Scores
+from app.engine.results import COSTS, CostAccount, LearnerAccount, MatchFault, Recordings, Scores
 
 
 def _starts(sizes: Ints) -> Ints:

@@ -4,10 +4,9 @@ from contextlib import closing
 
 import numpy as np
 
-from app.engine.kernels.structs import Floats, Ints
+from app.engine.kernels import Floats, Ints
 from app.engine.learners.panel import Panel
-from app.engine.planning.schedule import Schedule
-from app.engine.planning.tiling import Tile
+from app.engine.planning import Schedule, Tile
 from app.engine.playing.play import Play
 
 

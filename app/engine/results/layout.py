@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from app.engine.games.game import COLUMN, ROW
-from app.engine.kernels.structs import Floats, Ints
+from app.engine.games import COLUMN, ROW
+from app.engine.kernels import Floats, Ints
 from app.errors import NotFoundError
 
 Numbers = TypeVar("Numbers", int, Ints)

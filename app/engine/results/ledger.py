@@ -13,7 +13,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from app.engine.kernels.structs import Floats, Ints
+from app.engine.kernels import Floats, Ints
 from app.engine.results.bounds import BoundInputs
 from app.engine.results.scores import COSTS, runs
 

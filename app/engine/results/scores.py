@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from app.engine.kernels.structs import Floats, Ints
+from app.engine.kernels import Floats, Ints
 
 # A pairing's third account in the ledger, after the row's and the column's.
 COSTS = 2

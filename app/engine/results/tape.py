@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from app.engine.games.game import SEATS
-from app.engine.kernels.structs import Floats, Ints
+from app.engine.games import SEATS
+from app.engine.kernels import Floats, Ints
 from app.engine.results.layout import Layout
 from app.engine.results.scores import Chunk
 

@@ -6,15 +6,3 @@ from app.engine.sandbox.program import Program
 from app.engine.sandbox.records import Failure, GameView
 from app.engine.sandbox.runtime import warm_up
 from app.engine.sandbox.trials import check
-
-__all__ = [
-    "FAILED",
-    "FIRST",
-    "IDLE",
-    "Failure",
-    "GameView",
-    "Program",
-    "check",
-    "may_draw",
-    "warm_up",
-]

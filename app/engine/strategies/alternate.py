@@ -1,6 +1,6 @@
 from typing import Literal
 
-from app.engine.games.game import SeatView
+from app.engine.games import SeatView
 from app.engine.strategies.choices import first_action
 from app.engine.strategies.tabular import StateTable, Tabular
 from app.fields import Choice

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from app import limits
-from app.engine.games.game import SeatView
+from app.engine.games import SeatView
 from app.engine.strategies.tabular import Lottery, chances, lottery
 from app.errors import at
 from app.fields import WHOLE, Choice, Name

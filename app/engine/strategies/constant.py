@@ -1,6 +1,6 @@
 from typing import ClassVar, Literal
 
-from app.engine.games.game import SeatView
+from app.engine.games import SeatView
 from app.engine.strategies.choices import mixed
 from app.engine.strategies.tabular import StateTable, Tabular
 from app.errors import at

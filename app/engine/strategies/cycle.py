@@ -3,7 +3,7 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field, Tag
 
 from app import limits
-from app.engine.games.game import SeatView
+from app.engine.games import SeatView
 from app.engine.strategies.choices import each_mixed
 from app.engine.strategies.tabular import StateTable, Tabular
 from app.fields import Choice, text_or

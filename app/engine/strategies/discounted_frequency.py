@@ -4,12 +4,20 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from app.engine.definitions.blueprint import Blueprint
-from app.engine.games.game import SeatView
-from app.engine.kernels.compiler import Kernel, inlined
-from app.engine.kernels.randomness import below, uniform
-from app.engine.kernels.state import Seat, State
-from app.engine.kernels.structs import Floats, Ints, SharedFloats, SharedInts
+from app.engine.definitions import Blueprint
+from app.engine.games import SeatView
+from app.engine.kernels import (
+    Floats,
+    Ints,
+    Kernel,
+    Seat,
+    SharedFloats,
+    SharedInts,
+    State,
+    below,
+    inlined,
+    uniform,
+)
 from app.engine.strategies.choices import Actions, Count
 from app.engine.strategies.tabular import Adaptable
 from app.errors import at

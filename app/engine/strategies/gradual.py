@@ -3,11 +3,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from app import limits
-from app.engine.definitions.blueprint import Blueprint
-from app.engine.definitions.strategy import Strategy
-from app.engine.games.game import SeatView
-from app.engine.kernels.compiler import Kernel
-from app.engine.kernels.state import Seat, State
+from app.engine.definitions import Blueprint, Strategy
+from app.engine.games import SeatView
+from app.engine.kernels import Kernel, Seat, State
 from app.fields import WHOLE
 
 

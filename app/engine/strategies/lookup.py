@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from app import limits
-from app.engine.games.game import SeatView
+from app.engine.games import SeatView
 from app.engine.strategies.choices import Choices, each_mixed, friendly_outcome, mixed
 from app.engine.strategies.patterns import Recall
 from app.engine.strategies.tabular import Lottery, StateTable, Tabular

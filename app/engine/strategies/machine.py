@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from scipy import sparse
 
-from app.engine.kernels.structs import Floats
+from app.engine.kernels import Floats
 
 
 @dataclass(frozen=True)

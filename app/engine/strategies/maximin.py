@@ -3,8 +3,8 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from app.engine.games.game import SeatView
-from app.engine.kernels.structs import Floats
+from app.engine.games import SeatView
+from app.engine.kernels import Floats
 from app.engine.strategies.tabular import Lottery, StateTable, Tabular, chances
 
 # The solver is unsteady on payoffs of very different sizes, so those far from the value are

@@ -1,7 +1,7 @@
 from typing import Literal
 
 from app import limits
-from app.engine.games.game import SeatView
+from app.engine.games import SeatView
 from app.engine.strategies.choices import Count
 from app.engine.strategies.tabular import StateTable, Tabular
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from app import limits
-from app.engine.games.game import SeatView
-from app.engine.kernels.structs import Ints
+from app.engine.games import SeatView
+from app.engine.kernels import Ints
 from app.engine.strategies.choices import mixed
 from app.engine.strategies.tabular import Lottery
 from app.errors import InvalidError, at

@@ -9,13 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from app import limits
-from app.engine.definitions.blueprint import Blueprint
-from app.engine.definitions.strategy import Strategy
-from app.engine.games.game import SeatView
-from app.engine.kernels.compiler import Kernel, inlined
-from app.engine.kernels.randomness import draw_bits, scaled
-from app.engine.kernels.state import Seat, State
-from app.engine.kernels.structs import Ints, SharedInts
+from app.engine.definitions import Blueprint, Strategy
+from app.engine.games import SeatView
+from app.engine.kernels import Ints, Kernel, Seat, SharedInts, State, draw_bits, inlined, scaled
 from app.engine.strategies.machine import Machine
 
 Lottery = int | dict[int, float]

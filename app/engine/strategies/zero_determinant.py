@@ -4,8 +4,8 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, Tag, model_validator
 
-from app.engine.games.game import SeatView
-from app.engine.kernels.structs import Floats
+from app.engine.games import SeatView
+from app.engine.kernels import Floats
 from app.engine.strategies.memory_one import four_outcomes, four_vector_rules
 from app.engine.strategies.tabular import StateTable, Tabular
 from app.errors import InvalidError

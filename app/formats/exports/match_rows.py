@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic_core import to_json
 
-from app.engine.results.layout import Layout
-from app.engine.results.scores import Scores
+from app.engine.results import Layout, Scores
 from app.formats.spreadsheet import csv_line, csv_lines
 
 _COLUMNS = ("id", "row", "column", "repetition", "turns", "row_total", "column_total", "fault")

@@ -9,10 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic_core import to_json
 
-from app.engine.kernels.structs import Ints
-from app.engine.results.layout import Layout
-from app.engine.results.scores import Scores, runs
-from app.engine.results.tape import ReadChunks, Stretch, TapeReader
+from app.engine.kernels import Ints
+from app.engine.results import Layout, ReadChunks, Scores, Stretch, TapeReader, runs
 
 LINE_TURNS = 100_000
 _LINES_AT_ONCE = 2_000

@@ -11,7 +11,7 @@ from typing import TypeVar
 import numpy as np
 
 from app.catalogue.names import fold, suggestion
-from app.engine.results.scores import Fault, MatchFault
+from app.engine.results import Fault, MatchFault
 from app.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
 from app.reports import matches
 from app.reports.matches import History, Match

@@ -8,11 +8,8 @@ from typing import Any
 from sqlalchemy import delete, insert, select
 
 from app.catalogue.names import fold
-from app.engine.games.matrix import Matrix
-from app.engine.planning.conditions import DEFAULT_TURNS
-from app.engine.planning.kinds import Named
-from app.engine.planning.schedule import Schedule
-from app.engine.planning.tiling import tiles
+from app.engine.games import Matrix
+from app.engine.planning import DEFAULT_TURNS, Named, Schedule, tiles
 from app.engine.playing.readiness import ENGINE
 from app.engine.strategies.constant import Constant
 from app.errors import ConflictError, ForbiddenError, InvalidError, at

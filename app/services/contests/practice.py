@@ -5,7 +5,7 @@ from statistics import fmean
 
 from app import limits
 from app.catalogue.names import fold, suggestion
-from app.engine.planning.kinds import Named
+from app.engine.planning import Named
 from app.errors import ConflictError, InvalidError
 from app.local import MemoryResults, run
 from app.reports import matches

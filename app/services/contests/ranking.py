@@ -7,9 +7,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from app.engine.kernels.structs import Ints
-from app.engine.results.layout import Layout
-from app.engine.results.scores import Scores
+from app.engine.kernels import Ints
+from app.engine.results import Layout, Scores
 from app.reports.standings import rank
 from app.schemas.contests import Row
 from app.services.contests import records

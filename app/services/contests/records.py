@@ -8,10 +8,8 @@ from typing import Any, Literal
 from pydantic_core import from_json
 from sqlalchemy import ColumnElement, Connection, exists, select, update
 
-from app.engine.games.matrix import Matrix
-from app.engine.planning.conditions import Conditions
-from app.engine.planning.kinds import Named
-from app.engine.planning.setup import Setup
+from app.engine.games import Matrix
+from app.engine.planning import Conditions, Named, Setup
 from app.errors import ConflictError, ForbiddenError, NotFoundError, UnauthorizedError
 from app.schemas.contests import ContestStatus
 from app.services.people import keys

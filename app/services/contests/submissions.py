@@ -6,7 +6,7 @@ from sqlalchemy import Connection, exists, func, insert, select
 
 from app import limits
 from app.catalogue.names import fold
-from app.engine.planning.kinds import Named
+from app.engine.planning import Named
 from app.errors import ConflictError, ForbiddenError
 from app.schemas.contests import NewEntry
 from app.services.contests import boards, pseudonyms, records, vetting

@@ -5,12 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from app import limits
-from app.engine.definitions.blueprint import Blueprint
-from app.engine.definitions.strategy import Strategy
-from app.engine.games.game import SeatView
-from app.engine.planning.kinds import Named
-from app.engine.planning.schedule import Schedule
-from app.engine.planning.setup import ENGINE_VERSION, Setup
+from app.engine.definitions import Blueprint, Strategy
+from app.engine.games import SeatView
+from app.engine.planning import ENGINE_VERSION, Named, Schedule, Setup
 from app.engine.sandbox.effort import steps_in_a_match
 from app.engine.strategies.constant import Constant
 from app.engine.strategies.cycle import Cycle

@@ -4,11 +4,9 @@ from pydantic import TypeAdapter
 
 from app.catalogue.games import GAMES
 from app.catalogue.names import fold
-from app.engine.definitions.strategy import Strategy
-from app.engine.games import GameDefinition
-from app.engine.games.game import Game, SeatView
-from app.engine.planning.kinds import Named
-from app.engine.planning.resolve import Names, Resolver
+from app.engine.definitions import Strategy
+from app.engine.games import Game, GameDefinition, SeatView
+from app.engine.planning import Named, Names, Resolver
 from app.engine.strategies.python import Python, try_out
 from app.errors import InvalidError, at
 from app.schemas.definitions import Stored

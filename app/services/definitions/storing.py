@@ -7,8 +7,8 @@ from sqlalchemy import Connection, delete, select, update
 from sqlalchemy.exc import IntegrityError
 
 from app.catalogue.names import fold
-from app.engine.games.matrix import Matrix
-from app.engine.planning.kinds import Named
+from app.engine.games import Matrix
+from app.engine.planning import Named
 from app.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
 from app.schemas.definitions import GameVersion, Stored, StrategyVersion
 from app.services.definitions import built_ins, finding, references

@@ -10,7 +10,7 @@ from contextlib import closing
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
-from app.engine.planning.tiling import Tile
+from app.engine.planning import Tile
 from app.engine.playing.play import Play
 from app.engine.playing.readiness import ENGINE
 from app.reports.payoffs import mean_payoffs

@@ -7,9 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, insert, select, update
 
-from app.engine.planning.schedule import Schedule
-from app.engine.planning.setup import Setup
-from app.engine.planning.tiling import Tile, tiles
+from app.engine.planning import Schedule, Setup, Tile, tiles
 from app.engine.playing.readiness import ENGINE
 from app.schemas.tournaments import Status, Summary
 from app.storage import blobs, documents, queue
