@@ -16,10 +16,11 @@ from pydantic import TypeAdapter
 from app.catalogue import strategies as catalogue
 from app.catalogue.games import GAMES
 from app.engine.definitions import Reference
-from app.engine.kernels import Floats, Ints
+from app.engine.kernels import Floats
 from app.engine.planning import Named, Resolver, Schedule, Setup, tiles
 from app.engine.playing.play import Play
-from app.engine.results import Chunk, Layout, Scores
+from app.engine.results import Chunk, Scores
+from app.reports import regret
 from app.reports.payoffs import mean_payoffs
 from app.reports.results import Results
 from app.reports.standings import rank
@@ -61,23 +62,11 @@ def setup(
 
 class MemoryResults(Results):
     def __init__(self, schedule: Schedule) -> None:
-        self._schedule, self.tiles = schedule, tiles(schedule)
-        self._bounds = np.array([tile.bounds for tile in self.tiles])
+        self.schedule, self.layout, self.tiles = schedule, schedule.layout, tiles(schedule)
+        self.bounds = np.array([tile.bounds for tile in self.tiles])
         self.played: list[tuple[list[Chunk], Scores]] = []
         self.printed: dict[int, str] = {}
         """By match id."""
-
-    @property
-    def schedule(self) -> Schedule:
-        return self._schedule
-
-    @property
-    def layout(self) -> Layout:
-        return self._schedule.layout
-
-    @property
-    def bounds(self) -> Ints:
-        return self._bounds
 
     def scores(self, batch: int) -> Scores:
         return self.played[batch][1]
@@ -102,3 +91,9 @@ def run(setup: Setup, histories: bool = True, prints_of: str | None = None) -> M
             if prints_of is not None:
                 results.printed |= play.lockstep.printed(results.layout.names.index(prints_of))
     return results
+
+
+def duel(learner: dict[str, Any], opponent: Any, **fields: Any) -> regret.Regret:
+    """The score and regrets of a learner's definition against one opponent."""
+    players = [{"name": "learner", "definition": learner}]
+    return regret.page(run(setup(players, [opponent], **fields), histories=False))[0]

@@ -16,10 +16,11 @@ from app.engine.planning.conditions import Conditions
 from app.server import create_app
 from app.settings import Settings
 
-CLIENT = Path(__file__).parents[1] / "app" / "client"
+APP = Path(__file__).parents[1] / "app"
 HEADER = '"""{} /docs on a server explains each field."""\n\n# Written by scripts/generate.py.'
 # Each request whose fields are keyword arguments, and the field that is positional.
 REQUESTS = {"NewTournament": "players", "NewContest": "name", "Terms": None}
+BASES = {"Row": "Standing", "IssuedKey": "Key", "CostRegret": "Regret", "NewContest": "Terms"}
 ANY_OBJECT = {"type": "object", "additionalProperties": True}
 SHAPE = {"$ref", "type", "anyOf", "enum", "items", "additionalProperties"}
 
@@ -71,9 +72,22 @@ def requests(document):
     return found | {"CsvOptions": record({o["name"]: o["schema"] for o in options}, None, True)}
 
 
+def with_bases(schemas):
+    """One that has all the fields of another extends it."""
+    extended = dict(schemas)
+    for name, base in BASES.items():
+        if name in schemas:
+            inherited = schemas[base]["properties"]
+            own = {k: v for k, v in schemas[name]["properties"].items() if inherited.get(k) != v}
+            rest = schemas[name] | {"properties": own}
+            rest["required"] = [field for field in rest["required"] if field in own]
+            extended[name] = {"allOf": [{"$ref": f"#/components/schemas/{base}"}, rest]}
+    return extended
+
+
 def typed_dicts(about, schemas, **options):
     code = generate(
-        json.dumps({"openapi": "3.1.0", "components": {"schemas": schemas}}),
+        json.dumps({"openapi": "3.1.0", "components": {"schemas": with_bases(schemas)}}),
         input_file_type=InputFileType.OpenAPI,
         output_model_type=DataModelType.TypingTypedDict,
         target_python_version=PythonVersion.PY_311,
@@ -92,19 +106,19 @@ def typed_dicts(about, schemas, **options):
 def files():
     document = openapi_document()
     return {
-        "answers.py": typed_dicts("The API's answers.", answers(document)),
-        "requests.py": typed_dicts(
+        "client/answers.py": typed_dicts("The API's answers.", answers(document)),
+        "client/requests.py": typed_dicts(
             "The fields that requests may have.",
             requests(document),
             use_generic_container_types=True,
         ),
-        "conditions.json": json.dumps(Conditions.described(), indent=2) + "\n",
+        "cli/conditions.json": json.dumps(Conditions.described(), indent=2) + "\n",
     }
 
 
 if __name__ == "__main__":
     for name, text in files().items():
         if "--check" not in sys.argv:
-            (CLIENT / name).write_text(text, encoding="utf-8", newline="\n")
-        elif (CLIENT / name).read_text(encoding="utf-8") != text:
-            sys.exit(f"app/client/{name} is out of date: run python -m scripts.generate")
+            (APP / name).write_text(text, encoding="utf-8", newline="\n")
+        elif (APP / name).read_text(encoding="utf-8") != text:
+            sys.exit(f"app/{name} is out of date: run python -m scripts.generate")

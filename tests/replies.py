@@ -29,7 +29,7 @@ def game_of(mine, theirs=None):
 
 
 def role_in(game, side=0):
-    return (GAMES[game].definition if isinstance(game, str) else game).roles()[side]
+    return (GAMES[game].definition if isinstance(game, str) else game).views()[side]
 
 
 def definition(fields):

@@ -5,24 +5,23 @@ from fastapi import APIRouter, Depends
 from app.api import (
     analyses,
     contests,
+    definitions,
     entries,
     exports,
-    games,
     imports,
     insight,
     keys,
     leaderboards,
     results,
-    strategies,
     tournaments,
 )
 from app.api.dependencies import reader
 from app.api.problems import RESPONSES
 
 router = APIRouter(prefix="/v1", dependencies=[Depends(reader)], responses=RESPONSES)
-for _resource in (games, strategies, tournaments, results):
-    router.include_router(_resource.router)
-for _resource in (insight, exports, analyses, imports):
+router.include_router(definitions.games)
+router.include_router(definitions.strategies)
+for _resource in (tournaments, results, insight, exports, analyses, imports):
     router.include_router(_resource.router)
 for _resource in (keys, contests, entries, leaderboards):
     router.include_router(_resource.router)

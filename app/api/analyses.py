@@ -1,8 +1,10 @@
 from fastapi import APIRouter, Response
 
+from app.analysis.exact.best_response import BestResponse
+from app.analysis.exact.chains import LongRun
 from app.api.dependencies import Db, Reader
 from app.api.slow_work import ANALYSES, ONE_EXACT_ANALYSIS
-from app.schemas.analyses import BestResponse, BestResponseQuestion, LongRun, LongRunQuestion
+from app.schemas.analyses import BestResponseQuestion, LongRunQuestion
 from app.services import analyses
 
 router = APIRouter(prefix="/analyses", tags=["analyses"])

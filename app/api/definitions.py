@@ -1,4 +1,4 @@
-"""The routes that games and strategies have in common."""
+"""Stored and built-in games and strategies."""
 
 from typing import Annotated
 from urllib.parse import quote
@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Request, Response
 from app.api.dependencies import Db, PathText, Reader, Writer
 from app.api.paging import Window
 from app.schemas.common import STORABLE, Page, Publication
-from app.schemas.definitions import Stored
+from app.schemas.definitions import GameVersion, NewGame, NewStrategy, Stored, StrategyVersion
 from app.services.definitions import finding, storing
 from app.services.definitions.built_ins import Collection
 
@@ -19,7 +19,7 @@ Owner = Annotated[
 ]
 
 
-def router_for(collection: Collection, plural: str) -> APIRouter:
+def _router_for(collection: Collection, plural: str) -> APIRouter:
     router = APIRouter(prefix=f"/{plural}", tags=[plural])
 
     @router.get("", name=f"list_{plural}")
@@ -54,6 +54,40 @@ def router_for(collection: Collection, plural: str) -> APIRouter:
     return router
 
 
-def created(request: Request, response: Response, stored: Stored) -> Stored:
+def _created(request: Request, response: Response, stored: Stored) -> Stored:
     response.headers["Location"] = f"{request.url.path}/{quote(stored.name, safe='')}"
     return stored
+
+
+games, strategies = _router_for("game", "games"), _router_for("strategy", "strategies")
+
+
+@games.post("", status_code=201)
+def create_game(
+    request: Request, response: Response, database: Db, caller: Writer, body: NewGame
+) -> Stored:
+    return _created(request, response, storing.create(database, caller, "game", body.name, body))
+
+
+@games.put("/{name}")
+def add_game_version(
+    database: Db, caller: Writer, name: PathText, body: GameVersion, owner: Owner = None
+) -> Stored:
+    return storing.add_version(database, caller, "game", name, owner, body)
+
+
+@strategies.post("", status_code=201)
+def create_strategy(
+    request: Request, response: Response, database: Db, caller: Writer, body: NewStrategy
+) -> Stored:
+    """An expert given by name stays the strategy that the name means now, in its latest version."""
+    return _created(
+        request, response, storing.create(database, caller, "strategy", body.name, body)
+    )
+
+
+@strategies.put("/{name}")
+def add_strategy_version(
+    database: Db, caller: Writer, name: PathText, body: StrategyVersion, owner: Owner = None
+) -> Stored:
+    return storing.add_version(database, caller, "strategy", name, owner, body)

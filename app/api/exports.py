@@ -6,9 +6,10 @@ from fastapi.responses import PlainTextResponse, StreamingResponse
 from app.api.definitions import Owner, Version
 from app.api.dependencies import Db, Finished, PathText, Reader
 from app.api.slow_work import FILES
+from app.formats.nfg import write_nfg
 from app.reports import exports
 from app.services import tournaments
-from app.services.definitions import files, finding
+from app.services.definitions import finding
 
 router = APIRouter(tags=["exports"])
 
@@ -57,5 +58,6 @@ def export_nfg(
     database: Db, viewer: Reader, name: PathText, version: Version = None, owner: Owner = None
 ) -> Response:
     """A matrix game, for Gambit."""
-    text = files.to_nfg(finding.get(database, viewer, "game", name, version, owner))
+    game = finding.get(database, viewer, "game", name, version, owner)
+    text = write_nfg(game.definition or {}, game.name)
     return PlainTextResponse(text, headers=_saved_as(f"{name}.nfg"))

@@ -3,6 +3,10 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from app.api.slow_work import FILES
+from app.formats.axelrod import read_axelrod
+from app.formats.cost_csv import read_cost_csv
+from app.formats.nfg import read_nfg
+from app.formats.tntp import read_tntp
 from app.schemas.imports import (
     CsvOptions,
     ImportedCosts,
@@ -10,7 +14,6 @@ from app.schemas.imports import (
     ImportedNetwork,
     ImportedStrategy,
 )
-from app.services.definitions import files
 
 router = APIRouter(prefix="/imports", tags=["imports"])
 
@@ -27,22 +30,36 @@ A_FILE = {
 @router.post("/nfg", response_model=ImportedGame, openapi_extra=A_FILE)
 async def import_nfg(request: Request) -> Response:
     """A two-player game from Gambit, in the payoff or the outcome form."""
-    return await FILES.answer(files.from_nfg, await request.body())
+    data = await request.body()
+    return await FILES.answer(lambda: ImportedGame(**read_nfg(data)))
 
 
 @router.post("/tntp", response_model=ImportedNetwork, openapi_extra=A_FILE)
 async def import_tntp(request: Request, source: Node, target: Node) -> Response:
     """A road network, as a `shortest_path` game."""
-    return await FILES.answer(files.from_tntp, await request.body(), source, target)
+
+    def read(data: bytes) -> ImportedNetwork:
+        network = ImportedNetwork(**read_tntp(data, source, target))
+        network.game["lengths"] = network.costs
+        return network
+
+    return await FILES.answer(read, await request.body())
 
 
 @router.post("/csv", response_model=ImportedCosts, openapi_extra=A_FILE)
 async def import_csv(request: Request, options: Annotated[CsvOptions, Query()]) -> Response:
     """A table of costs, with a row for each turn and a column for each expert."""
-    return await FILES.answer(files.from_csv, await request.body(), options)
+
+    def read(data: bytes) -> ImportedCosts:
+        table = read_cost_csv(data, **options.model_dump(exclude={"name"}))
+        table["opponent"] = {"name": options.name, "definition": table["opponent"]}
+        return ImportedCosts(**table)
+
+    return await FILES.answer(read, await request.body())
 
 
 @router.post("/axelrod", response_model=ImportedStrategy, openapi_extra=A_FILE)
 async def import_axelrod(request: Request) -> Response:
     """The arguments, in JSON, of Axelrod-Python's FSMPlayer, MemoryOnePlayer or LookerUp."""
-    return await FILES.answer(files.from_axelrod, await request.body())
+    data = await request.body()
+    return await FILES.answer(lambda: ImportedStrategy(**read_axelrod(data)))

@@ -7,6 +7,7 @@ from fastapi.concurrency import run_in_threadpool
 from app.api.dependencies import Db, PathText, Writer
 from app.api.paging import Window
 from app.fields import Name
+from app.formats.decoding import decode
 from app.formats.spreadsheet import Cell, csv_lines
 from app.schemas.common import Page, StoredName
 from app.schemas.keys import (
@@ -92,15 +93,10 @@ async def create_class_keys_from_a_file(
 
     The header `Arena-Notes` says how the file was read, as a JSON list.
     """
-    made = await run_in_threadpool(
-        keys.create_class_from_file,
-        database,
-        caller,
-        name,
-        await request.body(),
-        columns,
-        delimiter,
-    )
+    keys.must_organise(caller, "make a class's keys")
+    text, notes = await run_in_threadpool(decode, await request.body())
+    body = ClassList(names=text, columns=columns, delimiter=delimiter)
+    made = await run_in_threadpool(keys.create_class, database, caller, name, body)
     sign_in = f"{request.base_url}sign-in#key="
     rows: list[tuple[Cell, ...]] = [
         (key.name, key.key, key.id, "", key.student_id, key.email, sign_in + key.key)
@@ -111,7 +107,7 @@ async def create_class_keys_from_a_file(
         for student in made.skipped
     ]
     response = csv_file("".join(csv_lines(KEY_COLUMNS, rows)), "keys.csv", 201)
-    response.headers["Arena-Notes"] = _as_header(made.notes)
+    response.headers["Arena-Notes"] = _as_header(notes + made.notes)
     return response
 
 

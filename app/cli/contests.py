@@ -9,6 +9,7 @@ from rich.console import Group, RenderableType
 from typer import Argument, Option
 
 from app.cli import files, group, options, terminal
+from app.cli.conditions import CONDITION_OPTIONS
 from app.cli.definitions import definition
 from app.cli.entrants import leaderboard_view
 from app.cli.exits import Code, CommandError
@@ -23,15 +24,25 @@ EntryId = Annotated[int, Argument(help="As the leaderboard shows it.")]
 Time = Annotated[
     str | None, Option(help="Such as 2030-11-30T17:00, local unless it has an offset.")
 ]
-Description = Annotated[str | None, Option()]
-Kinds = Annotated[list[str] | None, Option("--allow", help="Only this kind may enter. Repeatable.")]
-Quota = Annotated[int | None, Option(help="Submissions for each entrant, or 0 for no limit.")]
-WorkLimit = Annotated[float | None, Option(help="Processor seconds against one opponent.")]
-ClassName = Annotated[
-    str | None, Option("--class", help="Only this class's keys may enter it, or see it.")
-]
-Joinable = Annotated[bool | None, Option(help="Whether students can join with a code.")]
-ShowNames = Annotated[bool | None, Option(help="Whether the leaderboard says who made each entry.")]
+TERMS = {
+    "description": str | None,
+    "opens_at": Time,
+    "closes_at": Time,
+    "allowed_kinds": Annotated[
+        list[str] | None, Option("--allow", help="Only this kind may enter. Repeatable.")
+    ],
+    "quota": Annotated[int | None, Option(help="Submissions for each entrant, or 0 for no limit.")],
+    "work_limit": Annotated[float | None, Option(help="Processor seconds against one opponent.")],
+    "class_name": Annotated[
+        str | None, Option("--class", help="Only this class's keys may enter it, or see it.")
+    ],
+    "joinable": Annotated[bool | None, Option(help="Whether students can join with a code.")],
+    "public": options.Public,
+    "show_names": Annotated[
+        bool | None, Option(help="Whether the board says who made each entry.")
+    ],
+    "failure_action": options.FailureAction,
+}
 
 
 def _terms(**options_given: Any) -> dict[str, Any]:
@@ -53,78 +64,24 @@ def _view(contest: Contest) -> RenderableType:
     return Group(terminal.facts(contest, "game_definition"), "", game)
 
 
-@command(contests, plays=True)
+@command(contests, plays=True, more=CONDITION_OPTIONS | TERMS)
 def create(
     session: Session,
     name: ContestName,
     game: options.Game = None,
     house: Annotated[list[str] | None, Option(help="A strategy of your own. Repeatable.")] = None,
     seed: options.Seed = None,
-    failure_action: options.FailureAction = None,
-    description: Description = None,
-    opens_at: Time = None,
-    closes_at: Time = None,
-    allowed_kinds: Kinds = None,
-    quota: Quota = None,
-    work_limit: WorkLimit = None,
-    class_name: ClassName = None,
-    joinable: Joinable = None,
-    public: options.Public = None,
-    show_names: ShowNames = None,
-    **conditions: Any,
+    **more: Any,
 ) -> None:
     """Open a contest."""
-    settings = _terms(
-        game=session.files.game(game),
-        house=session.files.strategies(house),
-        **conditions,
-        seed=seed,
-        failure_action=failure_action,
-        description=description,
-        opens_at=opens_at,
-        closes_at=closes_at,
-        allowed_kinds=allowed_kinds,
-        quota=quota,
-        work_limit=work_limit,
-        class_name=class_name,
-        joinable=joinable,
-        public=public,
-        show_names=show_names,
-    )
-    session.show(session.client.create_contest(name, **settings).read(), _view)
+    more |= {"game": session.files.game(game), "house": session.files.strategies(house)}
+    session.show(session.client.create_contest(name, **_terms(seed=seed, **more)).read(), _view)
 
 
-@command(contests)
-def change(
-    session: Session,
-    name: ContestName,
-    description: Description = None,
-    opens_at: Time = None,
-    closes_at: Time = None,
-    allowed_kinds: Kinds = None,
-    quota: Quota = None,
-    work_limit: WorkLimit = None,
-    class_name: ClassName = None,
-    joinable: Joinable = None,
-    public: options.Public = None,
-    show_names: ShowNames = None,
-    failure_action: options.FailureAction = None,
-) -> None:
+@command(contests, more=TERMS)
+def change(session: Session, name: ContestName, **terms: Any) -> None:
     """Change the terms given. An empty time, class or failure action removes it."""
-    terms = _terms(
-        failure_action=failure_action,
-        description=description,
-        opens_at=opens_at,
-        closes_at=closes_at,
-        allowed_kinds=allowed_kinds,
-        quota=quota,
-        work_limit=work_limit,
-        class_name=class_name,
-        joinable=joinable,
-        public=public,
-        show_names=show_names,
-    )
-    session.show(session.client.contest(name).change(**terms), _view)
+    session.show(session.client.contest(name).change(**_terms(**terms)), _view)
 
 
 @command(contests, "list")

@@ -13,7 +13,6 @@ from app.cli.exits import CommandError
 from app.client import Client, RefusedError
 from app.client.arguments import Reference
 from app.errors import ArenaError
-from app.formats.decoding import decode
 from app.limits import BODY_BYTES
 
 
@@ -39,6 +38,8 @@ def read(path: Path) -> bytes:
 
 
 def text(path: Path) -> str:
+    from app.formats.decoding import decode  # Its library is slow to import.
+
     with about(path):
         found, notes = decode(read(path))
     for note in notes:

@@ -31,32 +31,27 @@ def _convert(
     session.write([json.dumps(imported).encode(), b"\n"], output, notes=imported["notes"])
 
 
-@command(imports)
-def csv(
-    session: Session,
-    file: Path,
-    output: options.Output = None,
-    name: Annotated[str | None, Option(help="For the opponent. Left out, the file's.")] = None,
-    delimiter: Annotated[str | None, Option(help="One of , ; | tab space")] = None,
-    decimal: Annotated[str | None, Option(help="The decimal mark: . or ,")] = None,
-    header: Annotated[bool | None, Option(help="Whether the first row holds names.")] = None,
-    labels: Annotated[
+CSV_OPTIONS = {
+    "name": Annotated[str | None, Option(help="For the opponent. Left out, the file's.")],
+    "delimiter": Annotated[str | None, Option(help="One of , ; | tab space")],
+    "decimal": Annotated[str | None, Option(help="The decimal mark: . or ,")],
+    "header": Annotated[bool | None, Option(help="Whether the first row holds names.")],
+    "labels": Annotated[
         list[int] | None, Option(help="A column without costs, from 1, or 0 for none. Repeatable.")
-    ] = None,
-    skip_lines: Annotated[int | None, Option(help="Lines above the table.")] = None,
-    encoding: Annotated[str | None, Option(help="utf-8, utf-16 or cp1252.")] = None,
-) -> None:
+    ],
+    "skip_lines": Annotated[int | None, Option(help="Lines above the table.")],
+    "encoding": Annotated[str | None, Option(help="utf-8, utf-16 or cp1252.")],
+}
+
+
+@command(imports, more=CSV_OPTIONS)
+def csv(session: Session, file: Path, output: options.Output = None, **given: Any) -> None:
     """A table of costs, as a game and its opponent."""
-    settings = options.given(
-        name=name or file.stem,
-        delimiter=delimiter and options.delimiter(delimiter),
-        decimal=decimal,
-        header=header,
-        labels=labels,
-        skip_lines=skip_lines,
-        encoding=encoding,
-    )
-    _convert(session, file, output, lambda imports, data: imports.csv(data, **settings))
+    given |= {
+        "name": given["name"] or file.stem,
+        "delimiter": options.delimiter(given["delimiter"]),
+    }
+    _convert(session, file, output, lambda imports, data: imports.csv(data, **given))
 
 
 @command(imports)

@@ -47,7 +47,7 @@ def for_class(
     delimiter: Annotated[str | None, Option(help="One of , ; | tab")] = None,
 ) -> None:
     """Make a key for each student without one, as CSV."""
-    delimiter = delimiter and options.delimiter(delimiter)
+    delimiter = options.delimiter(delimiter)
     if session.as_json and not output:
         names = files.text(file)
         with files.about(file):

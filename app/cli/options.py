@@ -1,10 +1,6 @@
 """Arguments and options that several commands have."""
 
-import json
 import sys
-from collections.abc import Iterator
-from importlib.resources import files
-from inspect import Parameter
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -29,20 +25,6 @@ Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask first.")]
 Public = Annotated[bool | None, Option(help="Whether anyone may see it.")]
 Output = Annotated[Path | None, Option("--output", "-o", help="The file to write.")]
 
-CONDITIONS: dict[str, dict[str, Any]] = json.loads(
-    (files("app.client") / "conditions.json").read_text(encoding="utf-8")
-)
-_TYPES = {"integer": int, "number": float, "boolean": bool, "string": str}
-
-
-def for_conditions() -> Iterator[Parameter]:
-    """An option for each condition of play."""
-    for name, field in CONDITIONS.items():
-        usual = "" if field["default"] is None else f"Left out, it is {field['default']}."
-        option = Option(help=f"{field.get('description', '')} {usual}".strip())
-        hint = Annotated[_TYPES[field["type"]] | None, option]  # type: ignore[valid-type]
-        yield Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=hint)
-
 
 def given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
@@ -57,9 +39,9 @@ def tournament(client: Client, id: str) -> TournamentHandle:
     raise CommandError("you have no tournament yet: `arena run` plays one", Code.NOT_FOUND)
 
 
-def delimiter(given: str) -> str:
+def delimiter(given: str | None) -> str | None:
     """Two of them are awkward to type."""
-    return {"tab": "\t", "\\t": "\t", "space": " "}.get(given, given)
+    return {"tab": "\t", "\\t": "\t", "space": " "}.get(given or "", given)
 
 
 def confirm(question: str, yes: bool) -> None:

@@ -9,6 +9,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemaining
 from typer import Argument, Option
 
 from app.cli import files, group, options, terminal
+from app.cli.conditions import CONDITION_OPTIONS
 from app.cli.exits import Code, CommandError
 from app.cli.results import show_standings
 from app.cli.session import Session, command
@@ -56,7 +57,7 @@ def _from_file(session: Session, given: str) -> dict[str, Any]:
     return found
 
 
-@command(commands, plays=True)
+@command(commands, plays=True, more=CONDITION_OPTIONS)
 def run(
     session: Session,
     players: Annotated[

@@ -4,7 +4,7 @@ import inspect
 import json
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +15,6 @@ from rich.console import RenderableType
 
 from app.cli import exits, files, terminal
 from app.cli.attached import attached_server
-from app.cli.options import for_conditions
 from app.client import Client, address
 
 T = TypeVar("T")
@@ -96,11 +95,15 @@ def opened(plays: bool, **options: Any) -> Iterator[Session]:
 
 
 def command(
-    group: typer.Typer, name: str | None = None, *, plays: bool = False
+    group: typer.Typer,
+    name: str | None = None,
+    *,
+    plays: bool = False,
+    more: Mapping[str, Any] = {},
 ) -> Callable[[Command], Command]:
     """Registers a function of a `Session`. With `plays`, a server started for it has a worker.
 
-    One that takes `**conditions` gets an option for each condition of play.
+    `more` has the hints of further options, which it takes by keyword.
     """
     shared = list(inspect.signature(Session).parameters.values())[2:]
 
@@ -109,10 +112,11 @@ def command(
             with opened(plays, **{each.name: given.pop(each.name) for each in shared}) as session:
                 function(session, **given)
 
-        parameters = list(inspect.signature(function).parameters.values())[1:]
-        if parameters and parameters[-1].name == "conditions":
-            parameters[-1:] = for_conditions()
-        parameters += [each.replace(kind=each.KEYWORD_ONLY) for each in shared]
+        own = list(inspect.signature(function).parameters.values())[1:]
+        parameters = [each for each in own if each.kind != each.VAR_KEYWORD]
+        for option, hint in more.items():
+            parameters.append(shared[0].replace(name=option, default=None, annotation=hint))
+        parameters += shared
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in parameters}
         run.__doc__ = function.__doc__

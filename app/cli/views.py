@@ -8,7 +8,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from app.cli import terminal
-from app.cli.options import CONDITIONS
+from app.cli.conditions import CONDITIONS
 from app.cli.terminal import line, safe, shown
 from app.client.answers import Fault, History, Tournament
 from app.digits import written

@@ -105,18 +105,6 @@ class ImportedStrategy(TypedDict):
     definition: dict[str, Any]
 
 
-class IssuedKey(TypedDict):
-    id: str
-    name: str
-    role: Literal["admin", "organiser", "entrant"]
-    class_name: str | None
-    created_at: str
-    revoked_at: str | None
-    student_id: str | None
-    email: str | None
-    key: str
-
-
 class Key(TypedDict):
     id: str
     name: str
@@ -211,25 +199,6 @@ class Replicator(TypedDict):
     shares: list[list[float]]
 
 
-class Row(TypedDict):
-    rank: int
-    name: str
-    status: Literal["ok", "failed"]
-    error: str | None
-    fault: Fault | None
-    score: float | None
-    score_interval: list[float] | None
-    median_score: float | None
-    score_quantiles: list[float] | None
-    score_difference: float | None
-    wins: int | None
-    draws: int | None
-    losses: int | None
-    entry_id: int | None
-    entrant: str | None
-    movement: int | None
-
-
 class Standing(TypedDict):
     rank: int
     name: str
@@ -291,13 +260,7 @@ class Trace(TypedDict):
     learners: list[LearnerTrace | None]
 
 
-class ClassKeys(TypedDict):
-    keys: list[IssuedKey]
-    skipped: list[str]
-    notes: list[str]
-
-
-class CostRegret(TypedDict):
+class CostRegret(Regret):
     leader_changes: float
     best_decision: str | list[int]
     best_decision_cost: float
@@ -308,15 +271,6 @@ class CostRegret(TypedDict):
     regret_to_best_decision: float
     regret_to_best_decision_interval: list[float] | None
     best_decision_score: float
-    score: float
-    external_regret: float
-    external_regret_interval: list[float] | None
-    policy_regret: float | None
-    policy_regret_interval: list[float] | None
-    experts: list[ExpertRecord]
-    learner: str
-    opponent: str
-    seat: Literal["row", "column"]
 
 
 class Encounter(TypedDict):
@@ -329,6 +283,48 @@ class Encounter(TypedDict):
     losses: int
     counts: bool
     fault: Fault | None
+
+
+class FinalScores(TypedDict):
+    repetitions: int
+    score: float
+    quantiles: list[float]
+    histogram: Histogram
+
+
+class IssuedKey(Key):
+    key: str
+
+
+class Practice(TypedDict):
+    seed: int
+    score: float
+    matches: list[PracticeMatch]
+
+
+class Row(Standing):
+    entry_id: int | None
+    entrant: str | None
+    movement: int | None
+
+
+class ClassKeys(TypedDict):
+    keys: list[IssuedKey]
+    skipped: list[str]
+    notes: list[str]
+
+
+class Curves(TypedDict):
+    player: str
+    opponent: str
+    seat: Literal["row", "column"]
+    repetitions_used: int
+    turns: list[int]
+    matches: list[int]
+    mean: list[float]
+    levels: list[float]
+    quantiles: list[list[float]]
+    final: FinalScores
 
 
 class Entry(TypedDict):
@@ -345,34 +341,8 @@ class Entry(TypedDict):
     definition: dict[str, Any] | None
 
 
-class FinalScores(TypedDict):
-    repetitions: int
-    score: float
-    quantiles: list[float]
-    histogram: Histogram
-
-
 class Leaderboard(TypedDict):
     items: list[Row]
     version: int
     final: bool
     total: int
-
-
-class Practice(TypedDict):
-    seed: int
-    score: float
-    matches: list[PracticeMatch]
-
-
-class Curves(TypedDict):
-    player: str
-    opponent: str
-    seat: Literal["row", "column"]
-    repetitions_used: int
-    turns: list[int]
-    matches: list[int]
-    mean: list[float]
-    levels: list[float]
-    quantiles: list[list[float]]
-    final: FinalScores

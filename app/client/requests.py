@@ -22,28 +22,6 @@ class NewTournament(TypedDict):
     public: NotRequired[bool]
 
 
-class NewContest(TypedDict):
-    turns: NotRequired[int | None]
-    repetitions: NotRequired[int]
-    noise: NotRequired[float]
-    prob_end: NotRequired[float | None]
-    description: NotRequired[str]
-    opens_at: NotRequired[datetime | str | None]
-    closes_at: NotRequired[datetime | str | None]
-    allowed_kinds: NotRequired[Sequence[str] | None]
-    quota: NotRequired[int | None]
-    work_limit: NotRequired[float | None]
-    class_name: NotRequired[str | None]
-    public: NotRequired[bool]
-    show_names: NotRequired[bool]
-    failure_action: NotRequired[str | None]
-    joinable: NotRequired[bool]
-    revealed: NotRequired[bool]
-    game: NotRequired[str | Mapping[str, Any]]
-    house: NotRequired[Sequence[str | Mapping[str, Any]]]
-    seed: NotRequired[int | None]
-
-
 class Terms(TypedDict):
     description: NotRequired[str]
     opens_at: NotRequired[datetime | str | None]
@@ -67,3 +45,13 @@ class CsvOptions(TypedDict):
     labels: NotRequired[Sequence[int] | None]
     skip_lines: NotRequired[int]
     encoding: NotRequired[Literal["utf-8", "utf-16", "cp1252"] | None]
+
+
+class NewContest(Terms):
+    turns: NotRequired[int | None]
+    repetitions: NotRequired[int]
+    noise: NotRequired[float]
+    prob_end: NotRequired[float | None]
+    game: NotRequired[str | Mapping[str, Any]]
+    house: NotRequired[Sequence[str | Mapping[str, Any]]]
+    seed: NotRequired[int | None]

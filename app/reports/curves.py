@@ -66,9 +66,8 @@ def of(
     seating = _seating(results.layout, player, opponent, seat)
 
     def make() -> tuple[Curves, int]:
-        return _curves(
-            results, PairingResult(results, *seating), points, spacing, bins
-        ), 400 * points
+        pairing = PairingResult(results, *seating)
+        return _curves(results, pairing, points, spacing, bins), 400 * points
 
     return results.kept(("curves", seating, points, spacing, bins), make)
 

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from app.analysis.intervals import Interval
 from app.engine.games import SEATS, SeatName, cost_game
 from app.engine.results import COSTS, Bench, CostAccount, Layout, LearnerAccount
 from app.reports.hindsight import Hindsight, hindsight
 from app.reports.pairings import PairingResult
-from app.reports.regret_estimates import DecisionRegret, Decisions, Regrets, to_experts
+from app.reports.regret_estimates import Decisions, Regrets, to_experts
 from app.reports.results import Results, numbers_of
 
 
@@ -23,8 +24,15 @@ class Regret(Regrets):
     """In an asymmetric round robin a learner has an item for each seat."""
 
 
-class CostRegret(Regret, DecisionRegret, Hindsight):
+class CostRegret(Regret, Hindsight):
     """In a cost game, scores are costs."""
+
+    regret_to_best_decision: float
+    """The score less `best_decision_cost`, whatever experts the player has."""
+    regret_to_best_decision_interval: Interval | None
+    """95%, paired by repetition."""
+    best_decision_score: float
+    """What `best_decision` itself cost per turn."""
 
 
 def page(
@@ -69,10 +77,8 @@ def _alone(
 
 def _report(results: Results, learner: int, rival: int, side: int) -> Regret:
     layout = results.layout
-    pairing = PairingResult(
-        results, learner, rival, int(learner > rival) if layout.symmetric else side
-    )
-    found = None
+    seat = int(learner > rival) if layout.symmetric else side
+    pairing, found = PairingResult(results, learner, rival, seat), None
     who: dict[str, Any] = {
         "learner": layout.names[learner],
         "opponent": layout.names[rival],
@@ -92,4 +98,9 @@ def _report(results: Results, learner: int, rival: int, side: int) -> Regret:
     game = cost_game(schedule.sides[side].view)
     decisions = Decisions(pairing, account, game, looking_back.best_decision)
     found = found or decisions.as_experts(rival in layout.oblivious)
-    return CostRegret(**who, **dict(found), **dict(decisions.regret()), **dict(looking_back))
+    return CostRegret(
+        **who | dict(found) | dict(looking_back),
+        regret_to_best_decision=decisions.to_each_best.value,
+        regret_to_best_decision_interval=decisions.to_each_best.interval,
+        best_decision_score=decisions.best_total / pairing.turns,
+    )

@@ -41,17 +41,6 @@ class Regrets(BaseModel):
     experts: list[ExpertRecord]
 
 
-class DecisionRegret(BaseModel):
-    model_config = ConfigDict(use_attribute_docstrings=True)
-
-    regret_to_best_decision: float
-    """The score less `best_decision_cost`, whatever experts the player has."""
-    regret_to_best_decision_interval: Interval | None
-    """95%, paired by repetition."""
-    best_decision_score: float
-    """What `best_decision` itself cost per turn."""
-
-
 @dataclass(frozen=True)
 class Estimate:
     value: float
@@ -155,13 +144,6 @@ class Decisions:
             played, account, played.score - account.best_cost / played.turns
         )
         self.best_total = float(self._price(account.cost_sums))
-
-    def regret(self) -> DecisionRegret:
-        return DecisionRegret(
-            regret_to_best_decision=self.to_each_best.value,
-            regret_to_best_decision_interval=self.to_each_best.interval,
-            best_decision_score=self.best_total / self.played.turns,
-        )
 
     def as_experts(self, oblivious: bool) -> Regrets:
         """For a player with none of its own. None has played alone, so costs must not react."""

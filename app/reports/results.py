@@ -40,18 +40,10 @@ class Results(ABC):
     shows_definitions = True
     """If not, a report leaves out whatever follows from the definitions in `schedule`."""
 
-    @property
-    @abstractmethod
-    def layout(self) -> Layout: ...
-
-    @property
-    @abstractmethod
-    def schedule(self) -> Schedule: ...
-
-    @property
-    @abstractmethod
-    def bounds(self) -> Ints:
-        """By batch: its first row, the row after its last, and the same for its columns."""
+    layout: Layout
+    schedule: Schedule
+    bounds: Ints
+    """By batch: its first row, the row after its last, and the same for its columns."""
 
     @abstractmethod
     def scores(self, batch: int) -> Scores: ...

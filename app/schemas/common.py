@@ -58,8 +58,12 @@ GameReference = Annotated[
 ]
 
 
+def example(**body: Any) -> ConfigDict:
+    return ConfigDict(json_schema_extra={"examples": [body]})
+
+
 class Publication(Model):
-    model_config = ConfigDict(json_schema_extra={"examples": [{"public": True}]})
+    model_config = example(public=True)
 
     public: bool
 

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, AwareDatetime, ConfigDict, Field
+from pydantic import AfterValidator, AwareDatetime, Field
 
 from app import limits
 from app.engine.definitions import Reference
@@ -12,7 +12,14 @@ from app.engine.results import Fault
 from app.fields import WHOLE, ActionName, Answer, Model, Name, Positive
 from app.reports.matches import History
 from app.reports.standings import Standing
-from app.schemas.common import Description, GameReference, Page, ShownConditions, StoredName
+from app.schemas.common import (
+    Description,
+    GameReference,
+    Page,
+    ShownConditions,
+    StoredName,
+    example,
+)
 from app.schemas.keys import ShownName
 
 DEFAULT_QUOTA = 100
@@ -38,14 +45,10 @@ Time = Annotated[AwareDatetime, AfterValidator(_in_utc)]
 Kinds = Annotated[list[Annotated[Name, AfterValidator(_a_kind)]], Field(min_length=1)]
 
 
-def _example(**body: Any) -> ConfigDict:
-    return ConfigDict(json_schema_extra={"examples": [body]})
-
-
 class Terms(Model):
     """What an organiser may change later. A change sets only the fields that it gives."""
 
-    model_config = _example(revealed=True)
+    model_config = example(revealed=True)
 
     description: Description = ""
     opens_at: Time | None = None
@@ -75,7 +78,7 @@ class Terms(Model):
 
 
 class NewContest(Terms, Conditions):
-    model_config = _example(
+    model_config = example(
         name="autumn",
         game="prisoners-dilemma",
         turns=200,
@@ -149,7 +152,7 @@ class Leaderboard(Page[Row]):
 
 
 class NewEntry(Model):
-    model_config = _example(name="sulker", definition={"kind": "cycle", "play": ["C", "C", "D"]})
+    model_config = example(name="sulker", definition={"kind": "cycle", "play": ["C", "C", "D"]})
 
     name: ShownName | None = None
     """Whoever sees the leaderboard sees it. Left out, it is your last entry's, or a pseudonym."""
@@ -211,7 +214,7 @@ class Lookalikes(Answer):
 
 
 class NewPractice(Model):
-    model_config = _example(definition={"kind": "cycle", "play": ["C", "C", "D"]})
+    model_config = example(definition={"kind": "cycle", "play": ["C", "C", "D"]})
 
     name: ShownName = "you"
     definition: Definition

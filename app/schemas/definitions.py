@@ -3,17 +3,12 @@
 from datetime import datetime
 from typing import Any
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from app.engine.games import GameDefinition
 from app.engine.planning import Definition
 from app.fields import Answer, Model
-from app.schemas.common import Description, GameReference, StoredName
-
-
-def _example(**body: Any) -> ConfigDict:
-    return ConfigDict(json_schema_extra={"examples": [body]})
-
+from app.schemas.common import Description, GameReference, StoredName, example
 
 _GAME = {
     "kind": "matrix",
@@ -39,19 +34,19 @@ class Version(Model):
 
 
 class GameVersion(Version):
-    model_config = _example(definition=_GAME)
+    model_config = example(definition=_GAME)
 
     definition: GameDefinition
 
 
 class NewGame(GameVersion):
-    model_config = _example(name="donation", definition=_GAME)
+    model_config = example(name="donation", definition=_GAME)
 
     name: StoredName
 
 
 class StrategyVersion(Version):
-    model_config = _example(definition=_STRATEGY)
+    model_config = example(definition=_STRATEGY)
 
     definition: Definition
     game: GameReference | None = None
@@ -59,7 +54,7 @@ class StrategyVersion(Version):
 
 
 class NewStrategy(StrategyVersion):
-    model_config = _example(name="sulker", definition=_STRATEGY)
+    model_config = example(name="sulker", definition=_STRATEGY)
 
     name: StoredName
 

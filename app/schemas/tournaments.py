@@ -3,43 +3,27 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from app import limits
 from app.engine.definitions import Reference
-from app.engine.planning import Conditions, FailureAction, Named, NamePair, Seed
+from app.engine.planning import Conditions, FailureAction, NamePair, Seed
 from app.fields import Answer, Name
-from app.schemas.common import GameReference, ShownConditions
+from app.schemas.common import GameReference, ShownConditions, example
 
 Status = Literal["queued", "running", "finished", "failed", "cancelled"]
 Roster = Annotated[list[Reference], Field(min_length=1, max_length=limits.ENTRANTS.most)]
 
-__all__ = ["Named", "NewTournament", "Progress", "Status", "Summary", "Tournament"]
+_SEA = {"kind": "sea", "experts": ["always-cooperate", "always-defect"]}
 
 
 class NewTournament(Conditions):
-    model_config = ConfigDict(
-        json_schema_extra={
-            "examples": [
-                {
-                    "game": "prisoners-dilemma",
-                    "players": [
-                        "tit-for-tat",
-                        "grudger",
-                        {
-                            "name": "SEA",
-                            "definition": {
-                                "kind": "sea",
-                                "experts": ["always-cooperate", "always-defect"],
-                            },
-                        },
-                    ],
-                    "turns": 200,
-                    "repetitions": 10,
-                    "seed": 1,
-                }
-            ]
-        }
+    model_config = example(
+        game="prisoners-dilemma",
+        players=["tit-for-tat", "grudger", {"name": "SEA", "definition": _SEA}],
+        turns=200,
+        repetitions=10,
+        seed=1,
     )
 
     name: Name | None = None

@@ -2,18 +2,14 @@
 
 from app.analysis.exact import best_response as induction
 from app.analysis.exact import chains
+from app.analysis.exact.best_response import BestResponse
+from app.analysis.exact.chains import LongRun
 from app.engine.games import Matrix, SeatView
 from app.engine.planning import KINDS, Named
 from app.engine.strategies.machine import Machine
 from app.engine.strategies.tabular import Tabular
 from app.errors import InvalidError, at
-from app.schemas.analyses import (
-    BestResponse,
-    BestResponseQuestion,
-    LongRun,
-    LongRunQuestion,
-    Question,
-)
+from app.schemas.analyses import BestResponseQuestion, LongRunQuestion, Question
 from app.services.definitions import references
 from app.services.people.access import Caller
 from app.storage.database import Database
@@ -23,8 +19,7 @@ def long_run(database: Database, viewer: Caller | None, question: LongRunQuestio
     row, column = _views(database, viewer, question, None)
     player = _machine(database, viewer, question.player, row, "player")
     opponent = _machine(database, viewer, question.opponent, column, "opponent")
-    found = chains.long_run(row.matrix(), player, opponent, question.noise)
-    return LongRun(**vars(found) | {"payoffs": found.payoffs.tolist()})
+    return chains.long_run(row.matrix(), player, opponent, question.noise)
 
 
 def best_response(
@@ -32,8 +27,7 @@ def best_response(
 ) -> BestResponse:
     row, column = _views(database, viewer, question, question.turns)
     opponent = _machine(database, viewer, question.opponent, column, "opponent")
-    found = induction.best_response(row.matrix(), opponent, question.turns, question.noise)
-    return BestResponse(total=found.total, upper_bound=not found.exact)
+    return induction.best_response(row.matrix(), opponent, question.turns, question.noise)
 
 
 def _views(
@@ -51,11 +45,11 @@ def _machine(
     with at(field):
         named = references.resolver(database, viewer).entrant(reference)
         if not isinstance(named.definition, Tabular):
-            own = next(name for name, kind in KINDS.items() if type(named.definition) is kind)
             automata = sorted(name for name, kind in KINDS.items() if issubclass(kind, Tabular))
             raise InvalidError(
-                f"{named.name!r} is of the kind {own!r}, which is no automaton: play it in a "
-                f"tournament instead. The kinds that can be analysed are {', '.join(automata)}"
+                f"{named.name!r} is of the kind {named.definition.kind!r}, which is no automaton: "
+                "play it in a tournament instead. "
+                f"The kinds that can be analysed are {', '.join(automata)}"
             )
         with at("definition"):
             return named.definition.machine(view)

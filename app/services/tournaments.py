@@ -1,6 +1,5 @@
 """Creates, lists, cancels and deletes tournaments."""
 
-import secrets
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +7,7 @@ from pydantic_core import from_json
 from sqlalchemy import Connection, Row, delete, func, select, update
 
 from app import limits
-from app.engine.planning import Setup
+from app.engine.planning import Setup, seed_or_drawn
 from app.errors import ConflictError, ForbiddenError, NotFoundError, TooManyError, at
 from app.schemas.tournaments import NewTournament, Progress, Status, Tournament
 from app.services.definitions import references
@@ -73,9 +72,7 @@ def _resolved(database: Database, caller: Caller, request: NewTournament) -> tup
     for roster in ("players", "opponents"):
         with at(roster):
             fields[roster] = fields[roster] and resolver.roster(fields[roster])
-    if request.seed is None:
-        # Below 2⁵³, so that JavaScript reads it exactly.
-        fields["seed"] = secrets.randbits(53)
+    fields["seed"] = seed_or_drawn(request.seed)
     return Setup(**fields), game_name
 
 

@@ -10,7 +10,6 @@ from functools import cached_property
 from typing import Any
 
 from app.engine.results import Bench, Layout, Scores
-from app.storage import cache
 from app.storage.results import StoredResults
 
 WITHHELD = "the cause is shown only to the tournament's owner"
@@ -30,13 +29,13 @@ class WithheldResults(StoredResults):
     shows_definitions = False
 
     @cached_property
-    def layout(self) -> Layout:
+    def layout(self) -> Layout:  # type: ignore[override]
         def make() -> tuple[Layout, int]:
             whole = StoredResults(self.database, self.id).layout
             benches = [{n: _numbered(bench) for n, bench in seat.items()} for seat in whole.benches]
             return whole.model_copy(update={"benches": tuple(benches)}), 5 * len(whole.names) ** 2
 
-        return cache.kept((self.id, "withheld layout"), make)
+        return self.kept("withheld layout", make)
 
     def ranking(self) -> list[dict[str, Any]]:
         hidden = {"error": WITHHELD, "fault": None}

@@ -51,7 +51,7 @@ class StoredResults(Results):
         return bool(engine == ENGINE)
 
     @cached_property
-    def layout(self) -> Layout:
+    def layout(self) -> Layout:  # type: ignore[override]
         def load() -> tuple[Layout, int]:
             layout = Layout(**documents.load(self.database, self.id, "layout")[0])
             return layout, 5 * len(layout.names) ** 2
@@ -59,7 +59,7 @@ class StoredResults(Results):
         return self.kept("layout", load)
 
     @cached_property
-    def schedule(self) -> Schedule:
+    def schedule(self) -> Schedule:  # type: ignore[override]
         def load() -> tuple[Schedule, int]:
             schedule = Schedule(Setup(**documents.load(self.database, self.id, "setup")[0]))
             return schedule, schedule.bytes
@@ -67,7 +67,7 @@ class StoredResults(Results):
         return self.kept("schedule", load)
 
     @cached_property
-    def bounds(self) -> Ints:
+    def bounds(self) -> Ints:  # type: ignore[override]
         def load() -> tuple[Ints, int]:
             query = select(*BOUNDS).filter_by(tournament_id=self.id).order_by(batches.c.number)
             with self.database.read() as connection:

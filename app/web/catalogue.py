@@ -1,6 +1,5 @@
 """The catalogue: strategies, their kinds, and games."""
 
-import inspect
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -50,7 +49,7 @@ def strategy_page(visit: Visiting, database: Db, name: PathText, owner: Owner = 
     return visit.page(
         "strategy",
         strategy=strategy,
-        about_kind=inspect.getdoc(kind) or "",
+        about_kind=kind.about(),
         has_states=issubclass(kind, Tabular),
     )
 
@@ -102,7 +101,7 @@ async def diagram_part(
 
 @router.get("/kinds")
 def kinds_page(visit: Visiting) -> Response:
-    return visit.page("kinds", kinds=[(n, inspect.getdoc(k) or "", k) for n, k in KINDS.items()])
+    return visit.page("kinds", kinds=[(n, k.about(), k) for n, k in KINDS.items()])
 
 
 @router.get("/games")

@@ -39,7 +39,9 @@ PENNIES = np.array([[[-1, 1], [1, -1]], [[1, -1], [-1, 1]]], float)
     ],
 )
 def test_known_totals(opponent, rate, bonus, turns):
-    assert best_response(DILEMMA, opponent, turns) == BestResponse(rate * turns + bonus, True)
+    assert best_response(DILEMMA, opponent, turns) == BestResponse(
+        total=rate * turns + bonus, upper_bound=False
+    )
 
 
 def turn_by_turn(payoffs, opponent, turns, noise):
@@ -80,10 +82,10 @@ def test_a_plan_that_only_pays_in_a_very_long_match_is_not_missed():
 
 def test_a_hidden_state_gives_an_upper_bound_only_where_knowing_it_would_help():
     secret = replace(reactive([C, D], [[0, 0], [1, 1]]), start=np.array([0.5, 0.5]))
-    assert best_response(PENNIES, secret, 10) == BestResponse(10, False)
-    assert best_response(DILEMMA, secret, 10) == BestResponse(30, True)
-    assert best_response(PENNIES, COIN, 10) == BestResponse(0, True)
-    assert best_response(PENNIES, TIT_FOR_TAT, 10, 0.1).exact
+    assert best_response(PENNIES, secret, 10) == BestResponse(total=10, upper_bound=True)
+    assert best_response(DILEMMA, secret, 10) == BestResponse(total=30, upper_bound=False)
+    assert best_response(PENNIES, COIN, 10) == BestResponse(total=0, upper_bound=False)
+    assert not best_response(PENNIES, TIT_FOR_TAT, 10, 0.1).upper_bound
 
 
 def test_an_induction_that_does_not_settle_says_how_far_it_can_go(monkeypatch):

@@ -11,7 +11,7 @@ from app.web import charts, diagrams, wording
 from tests.contests import answer
 from tests.pages import HOSTILE, Html, crawl, read
 
-DILEMMA = GAMES["prisoners-dilemma"].definition.roles()[0]
+DILEMMA = GAMES["prisoners-dilemma"].definition.views()[0]
 
 
 def test_search_families_kinds_and_games(sqlite_api):
@@ -35,7 +35,7 @@ def test_the_picker_offers_what_fits_the_game(sqlite_api):
 def test_every_built_in_automaton_is_drawn():
     for each in strategies().values():
         if isinstance(each.definition, Tabular):
-            role = GAMES[each.game].definition.roles()[0]
+            role = GAMES[each.game].definition.views()[0]
             svg, _ = diagrams.state_diagram(each.definition, role)
             assert 'class="edge"' in svg, each.name
 

@@ -1,7 +1,5 @@
 """The most that any player can expect against an automaton, by backward induction."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
@@ -13,6 +11,7 @@ from app.engine.games import noise_matrix
 from app.engine.kernels import Floats
 from app.engine.strategies.machine import Machine
 from app.errors import InvalidError
+from app.fields import Answer
 from app.limits import ANALYSIS_SIZE, TURNS, Limit
 
 _WORK = Limit(500_000_000, "transitions in a backward induction")
@@ -24,11 +23,11 @@ _EQUAL = 1e-12
 _ROUNDING = 1e-15
 
 
-@dataclass(frozen=True)
-class BestResponse:
+class BestResponse(Answer):
     total: float
-    exact: bool
-    """False for an upper bound: the plan behind it acts on a state that the actions do not show."""
+    """The most that any player can expect from the row seat."""
+    upper_bound: bool
+    """True if the total may be out of reach, since it takes knowing a state that is hidden."""
 
 
 def best_response(payoffs: Floats, opponent: Machine, turns: int, noise: float = 0) -> BestResponse:
@@ -38,7 +37,7 @@ def best_response(payoffs: Floats, opponent: Machine, turns: int, noise: float =
     least, spread = payoffs[..., 0].min(), np.ptp(payoffs[..., 0])
     induction = _Induction(payoffs[..., 0] - least, opponent, noise)
     total = induction.start @ _values(induction, turns, spread) + np.longdouble(least) * turns
-    return BestResponse(float(total), induction.exact)
+    return BestResponse(total=float(total), upper_bound=not induction.exact)
 
 
 class _Induction:

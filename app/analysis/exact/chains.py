@@ -1,7 +1,5 @@
 """The long run of two automata, as a Markov chain over the pairs of their states."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy import sparse
 
@@ -9,22 +7,23 @@ from app.analysis.exact.markov import limit_from, reachable, recurrent_classes
 from app.engine.games import noise_matrix
 from app.engine.kernels import Floats
 from app.engine.strategies.machine import Machine
+from app.fields import Answer
 from app.limits import ANALYSIS_SIZE
 
 # Class means closer than this share of the payoffs' range are the same mean.
 _SAME_MEAN = 1e-9
 
 
-@dataclass(frozen=True)
-class LongRun:
-    payoffs: Floats
+class LongRun(Answer):
+    payoffs: tuple[float, float]
     """The player's and the opponent's expected payoff per turn, in the limit."""
     flexible: bool
     """Whether the player's long-run mean is the same after every history."""
     least_mean: float
     greatest_mean: float
-    """The player's mean in the worst and in the best recurrent class that a history can reach."""
+    """The player's long-run mean after the worst and after the best history."""
     classes: int
+    """The recurrent classes that some history reaches."""
     state_pairs: int
 
 
@@ -52,7 +51,7 @@ def long_run(payoffs: Floats, player: Machine, opponent: Machine, noise: float =
     rounding = 16 * np.spacing(np.abs(payoffs[..., 0]).max())
     tolerance = _SAME_MEAN * np.ptp(payoffs[..., 0]) + rounding + 2 * classes.errors[0]
     return LongRun(
-        payoffs=limit_from(chain, start[pairs], classes, groupings),
+        payoffs=limit_from(chain, start[pairs], classes, groupings).tolist(),
         flexible=bool(greatest - least <= tolerance),
         least_mean=float(least),
         greatest_mean=float(greatest),

@@ -1,11 +1,12 @@
 """What every kind of strategy is: a definition that builds a blueprint for a seat."""
 
+import inspect
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, get_args
 
-from pydantic import Tag, model_validator
+from pydantic import ConfigDict, Tag, model_validator
 
 from app import limits
 from app.engine.definitions.blueprint import Blueprint
@@ -16,7 +17,16 @@ from app.fields import Model, Name, text_or
 Place = tuple[str | int, ...]
 
 
+def _describe(schema: dict[str, Any], kind: type["Strategy"]) -> None:
+    schema["description"] = kind.about()
+
+
 class Strategy(Model):
+    model_config = ConfigDict(json_schema_extra=_describe)
+
+    if TYPE_CHECKING:
+        kind: str
+
     reveals_costs: ClassVar[bool] = False
     """True of the opponents in a cost game."""
     takes_paths: ClassVar[bool] = False
@@ -27,6 +37,11 @@ class Strategy(Model):
     @abstractmethod
     def blueprint(self, view: SeatView) -> Blueprint:
         """Check that the strategy fits the seat, and prepare it. Kernels check nothing."""
+
+    @classmethod
+    def about(cls) -> str:
+        """What users read of a kind: its docstring, without the example for programmers."""
+        return inspect.cleandoc(cls.__doc__ or "").partition("\n\n>>>")[0]
 
     def children(self) -> Iterator[tuple[Place, "str | Named"]]:
         """What it holds in its fields of the type `Reference`, or in lists of them."""

@@ -48,22 +48,18 @@ class AdaHedge(Learner):
 
     De Rooij, van Erven, Grünwald and Koolen, "Follow the Leader If You Can, Hedge If You Must"
     (2014).
+
+    >>> from app.local import duel
+    >>> round(duel({"kind": "ada_hedge"}, "always-cooperate").score, 1)
+    5.0
     """
 
     kind: Literal["ada_hedge"] = "ada_hedge"
 
     def blueprint(self, view: SeatView) -> Blueprint:
         experts = self.build_experts(view)
-        count = len(experts)
-        return assemble(
-            step,
-            AdaHedgeState,
-            view,
-            experts,
-            nanoseconds=15 + 3.5 * count,
-            lags=np.zeros(count),
-            log_count=math.log(count),
-        )
+        cost, log_count = 15 + 3.5 * len(experts), math.log(len(experts))
+        return assemble(step, AdaHedgeState, view, experts, nanoseconds=cost, log_count=log_count)
 
     def regret_bound(self, view: SeatView, inputs: BoundInputs, oblivious: bool) -> float | None:
         """Theorem 6 of the paper, with each turn's variance at its largest."""

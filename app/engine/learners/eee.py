@@ -43,6 +43,10 @@ class Eee(Learner):
 
     De Farias and Megiddo, "Exploration-Exploitation Tradeoffs for Experts Algorithms in Reactive
     Environments" (2004).
+
+    >>> from app.local import duel
+    >>> round(duel({"kind": "eee", "phase_length": 50}, "tit-for-tat", turns=100_000).score, 1)
+    3.0
     """
 
     kind: Literal["eee"] = "eee"

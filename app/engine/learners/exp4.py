@@ -1,8 +1,6 @@
 import math
 from typing import Literal
 
-import numpy as np
-
 from app.engine.definitions import Blueprint
 from app.engine.games import SeatView
 from app.engine.kernels import Floats, Kernel, Seat
@@ -43,6 +41,10 @@ class Exp4(Learner):
 
     With the game's actions as its experts it is Exp3. Auer, Cesa-Bianchi, Freund and Schapire,
     "The Nonstochastic Multiarmed Bandit Problem" (2002).
+
+    >>> from app.local import duel
+    >>> round(duel({"kind": "exp4"}, "always-cooperate", turns=10_000).score, 1)
+    5.0
     """
 
     kind: Literal["exp4"] = "exp4"
@@ -60,10 +62,8 @@ class Exp4(Learner):
             view,
             experts,
             nanoseconds=15 + 3 * count,
-            lags=np.zeros(count),
             eta=self.eta or 0.0,
             pace=math.sqrt(math.log(count) / actions),
-            estimates=np.zeros(count),
             kept=1 - noise,
             strayed=noise / max(actions - 1, 1),
         )

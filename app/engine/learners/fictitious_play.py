@@ -12,6 +12,10 @@ class FictitiousPlay(Learner):
 
     That response is the action with the best total, so this is the leader under its name in game
     theory. Brown, "Iterative Solution of Games by Fictitious Play" (1951).
+
+    >>> from app.local import duel
+    >>> duel({"kind": "fictitious_play"}, "always-defect", turns=10).score
+    0.9
     """
 
     kind: Literal["fictitious_play"] = "fictitious_play"

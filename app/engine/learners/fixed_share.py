@@ -46,6 +46,11 @@ class FixedShare(Learner):
     """Hedge that shares out a little weight on every turn, to track a changing best expert.
 
     Herbster and Warmuth, "Tracking the Best Expert" (1998).
+
+    >>> from app.local import duel, named
+    >>> turncoat = named("turncoat", "opening", play=["H"] * 500, then="T")
+    >>> round(duel({"kind": "fixed_share"}, turncoat, game="matching-pennies", turns=1000).score, 1)
+    0.9
     """
 
     kind: Literal["fixed_share"] = "fixed_share"

@@ -35,6 +35,10 @@ class FollowTheLeader(Leader):
     """Takes the expert or decision with the best total so far, and the first of those on a tie.
 
     Kalai and Vempala, "Efficient Algorithms for Online Decision Problems" (2005).
+
+    >>> from app.local import duel
+    >>> duel({"kind": "follow_the_leader"}, "always-cooperate", turns=10).external_regret
+    0.2
     """
 
     kind: Literal["follow_the_leader"] = "follow_the_leader"

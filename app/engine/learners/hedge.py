@@ -1,7 +1,5 @@
 import math
-from typing import Any, Literal
-
-import numpy as np
+from typing import Literal
 
 from app.engine.definitions import Blueprint
 from app.engine.games import SeatView
@@ -68,6 +66,10 @@ class Hedge(Learner):
     """Follows each expert with a chance that falls exponentially in its total loss.
 
     Freund and Schapire, "Adaptive Game Playing Using Multiplicative Weights" (1999).
+
+    >>> from app.local import duel
+    >>> round(duel({"kind": "hedge"}, "tit-for-tat", turns=10_000).policy_regret, 1)
+    2.0
     """
 
     kind: Literal["hedge"] = "hedge"
@@ -79,17 +81,12 @@ class Hedge(Learner):
 
     def blueprint(self, view: SeatView) -> Blueprint:
         experts = self.build_experts(view)
-        count = len(experts)
-        fields: dict[str, Any] = {
-            "nanoseconds": 10 + 2.5 * count,
-            "lags": np.zeros(count),
-            "eta": self.eta or 0.0,
-            "pace": 2 * math.sqrt(math.log(count)),
-        }
-        if self.credit == "advice":
-            return assemble(step, ExponentialState, view, experts, **fields)
-        fields |= {"turns": np.zeros(count), "means": np.zeros(count)}
-        return assemble(step_on_achieved, HedgeState, view, experts, **fields)
+        cost, pace = 10 + 2.5 * len(experts), 2 * math.sqrt(math.log(len(experts)))
+        on_advice = self.credit == "advice"
+        kernel, state = (step, ExponentialState) if on_advice else (step_on_achieved, HedgeState)
+        return assemble(
+            kernel, state, view, experts, nanoseconds=cost, eta=self.eta or 0, pace=pace
+        )
 
     def regret_bound(self, view: SeatView, inputs: BoundInputs, oblivious: bool) -> float | None:
         if self.credit != "advice":

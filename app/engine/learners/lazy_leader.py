@@ -46,14 +46,14 @@ def _widen(me: LazyLeaderState) -> bool:
 @inlined
 def _round_up(me: LazyLeaderState, latest: Floats, afresh: bool) -> bool:
     """Move the points past the sums, and say whether another decision might now be better."""
-    sums, points, reaches, draws, held = me.sums, me.points, me.reaches, me.draws, me.held
+    sums, points, reaches, samples, held = me.sums, me.points, me.reaches, me.samples, me.held
     root, chance, in_doubt = math.sqrt(me.horizon), 1.0 * afresh, False
     for index in range(len(sums)):
         spacing, point, total = root * reaches[index], points[index], sums[index]
         if chance < 1 and latest[index]:
             chance += abs(latest[index]) / spacing
         if afresh or total > point or total <= point - spacing:
-            steps = draws[index] + np.ceil(total / spacing - draws[index])
+            steps = samples[index] + np.ceil(total / spacing - samples[index])
             points[index] = max(steps * spacing, total) if spacing else total
             in_doubt |= points[index] < point or (points[index] > point and held[index] > 0)
     me.allowance += min(chance, 1.0)
@@ -84,8 +84,8 @@ def step(me: LazyLeaderState, seat: Seat, learn: bool) -> int:
     consult(me, seat, learn)
     if first:
         me.noise.key = draw_bits(seat)
-        for index in range(len(me.draws)):
-            me.draws[index] = draw(me.noise, index)
+        for index in range(len(me.samples)):
+            me.samples[index] = draw(me.noise, index)
     latest = referee_of(seat).costs if me.asks_oracle else me.losses
     if learn or first:
         widened = not me.fixed_scale and _widen(me)
@@ -100,6 +100,12 @@ class LazyLeader(RandomLeader):
 
     Its expected cost is that of the uniform perturbed leader. Kalai and Vempala, "Efficient
     Algorithms for Online Decision Problems" (2005).
+
+    >>> from app.local import duel, named
+    >>> game = {"kind": "expert_costs", "actions": ["a", "b"]}
+    >>> costs = named("costs", "random_costs")
+    >>> duel({"kind": "lazy_leader"}, costs, game=game, turns=10_000).oracle_calls < 500
+    True
     """
 
     kind: Literal["lazy_leader"] = "lazy_leader"

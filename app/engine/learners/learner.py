@@ -10,7 +10,7 @@ from app import limits
 from app.engine.costs.path import shortest_as_experts
 from app.engine.definitions import Blueprint, Expert, Reference, Strategy, resolved
 from app.engine.games import SeatView, ShortestPath
-from app.engine.kernels import Kernel
+from app.engine.kernels import Kernel, fields_of
 from app.engine.learners.panel import Panel
 from app.engine.results import BoundInputs
 from app.engine.strategies.constant import Constant
@@ -74,9 +74,16 @@ def assemble(
     draws: bool = True,
     **fields: Any,
 ) -> Blueprint:
-    """A learner's blueprint, from its kernel, its own `nanoseconds` and its own fields."""
+    """A learner's blueprint, from its kernel, its own `nanoseconds` and its own fields.
+
+    An array that is left out starts with a zero for each expert.
+    """
     children, count = [expert.blueprint for expert in experts], len(experts)
     low, high = view.loss_range or (np.inf, -np.inf)
+    for name, field in fields_of(panel).items():
+        if field.form == "array" and name not in ("children", *fields):
+            fields[name] = np.zeros(count, field.type)
+    fields["weights"] += 1 / max(count, 1)
     return Blueprint.holding(
         children,
         step,
@@ -84,13 +91,7 @@ def assemble(
         draws=draws,
         experts=experts,
         starts=np.cumsum([0, *(len(child.block) for child in children)]),
-        advice=np.zeros(count, np.int64),
-        weights=np.full(count, 1 / max(count, 1)),
         low=low,
         high=high,
-        losses=np.zeros(count),
-        totals=np.zeros(count),
-        turns_followed=np.zeros(count),
-        loss_followed=np.zeros(count),
         **fields,
     )

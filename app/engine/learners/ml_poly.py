@@ -1,7 +1,5 @@
 from typing import Literal
 
-import numpy as np
-
 from app.engine.definitions import Blueprint
 from app.engine.games import SeatView
 from app.engine.kernels import Floats, Kernel, Seat
@@ -42,19 +40,14 @@ class MlPoly(Learner):
     """Weighs each expert by the regret toward it, at a rate of its own that needs no tuning.
 
     Gaillard, Stoltz and van Erven, "A Second-Order Bound with Excess Losses" (2014).
+
+    >>> from app.local import duel
+    >>> duel({"kind": "ml_poly"}, "random", turns=1000).external_regret < 0.01
+    True
     """
 
     kind: Literal["ml_poly"] = "ml_poly"
 
     def blueprint(self, view: SeatView) -> Blueprint:
         experts = self.build_experts(view)
-        count = len(experts)
-        return assemble(
-            step,
-            MlPolyState,
-            view,
-            experts,
-            nanoseconds=10 + 2.5 * count,
-            regrets=np.zeros(count),
-            squares=np.zeros(count),
-        )
+        return assemble(step, MlPolyState, view, experts, nanoseconds=10 + 2.5 * len(experts))

@@ -17,7 +17,7 @@ class PerturbedLeaderState(RandomLeaderState):
 
 @Kernel
 def step(me: PerturbedLeaderState, seat: Seat, learn: bool) -> int:
-    noise, draws, sums, scores = me.noise, me.draws, me.sums, me.scores
+    noise, samples, sums, scores = me.noise, me.samples, me.sums, me.scores
     if learn:
         add_up(me, seat)
     consult(me, seat, learn)
@@ -25,11 +25,11 @@ def step(me: PerturbedLeaderState, seat: Seat, learn: bool) -> int:
         noise.key = draw_bits(seat)
         # A search draws for itself, and only adds: that keeps it clear of negative cycles.
         for index in range(len(scores)):
-            draws[index] = -draw(noise, index) if noise.exponential else draw(noise, index)
+            samples[index] = -draw(noise, index) if noise.exponential else draw(noise, index)
     size = 1.0 if me.asks_oracle else me.growth * span(me)
     noise.scale = scale = me.fixed_scale or size * math.sqrt(me.seen + 1)
     for index in range(len(scores)):
-        scores[index] = sums[index] + scale * noise.units[index] * draws[index]
+        scores[index] = sums[index] + scale * noise.units[index] * samples[index]
     return lead(me, seat, sums if me.on_paths else scores)
 
 
@@ -37,6 +37,10 @@ class PerturbedLeader(RandomLeader):
     """Follows the leader after a random head start for each expert, which keeps it from flapping.
 
     Kalai and Vempala, "Efficient Algorithms for Online Decision Problems" (2005).
+
+    >>> from app.local import duel
+    >>> duel({"kind": "perturbed_leader"}, "random", turns=10_000).external_regret < 0.01
+    True
     """
 
     kind: Literal["perturbed_leader"] = "perturbed_leader"

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from app.engine.definitions import Blueprint, Expert
 from app.engine.games import SeatView
 from app.engine.kernels import Floats, Kernel, Seat, below, inlined, uniform
@@ -76,9 +74,5 @@ def explore_or_exploit(me: Phases, seat: Seat, chance: float) -> int:
 def in_phases(
     step: Kernel, state: type[Phases], view: SeatView, experts: list[Expert], **fields: Any
 ) -> Blueprint:
-    defaults: dict[str, Any] = {"nanoseconds": 5 + len(experts) / 2, **blank_books(len(experts))}
-    return assemble(step, state, view, experts, **defaults | fields)
-
-
-def blank_books(count: int) -> dict[str, Floats]:
-    return {name: np.zeros(count) for name in ("means", "counts", "turns")}
+    fields.setdefault("nanoseconds", 5 + len(experts) / 2)
+    return assemble(step, state, view, experts, **fields)

@@ -25,7 +25,7 @@ class RandomLeaderState(LeaderState):
     """1/ε, or 0 where the scale grows."""
     growth: float
     """Over experts, a scale that grows is this times their span times √t."""
-    draws: Floats
+    samples: Floats
 
 
 class RandomLeader(Leader):
@@ -36,22 +36,19 @@ class RandomLeader(Leader):
         return False
 
     def with_perturbation(
-        self, step: Kernel, leader: type[RandomLeaderState], view: SeatView, **fields: Any
+        self, step: Kernel, state: type[RandomLeaderState], view: SeatView, **fields: Any
     ) -> Blueprint:
-        count, peaks, exponential = (
-            self.dimension(view),
-            self.peaks(view),
-            self.is_exponential(view),
-        )
+        count, peaks = self.dimension(view), self.peaks(view)
+        exponential = self.is_exponential(view)
         # Edges differ in size by far, so by default each is perturbed in proportion to its own.
         units = peaks if self.asks_oracle(view) and not self.epsilon else np.ones(count)
         return self.assemble(
             step,
-            leader,
+            state,
             view,
             fixed_scale=1 / self.epsilon if self.epsilon else 0.0,
             growth=math.sqrt(1 / (1 + math.log(count)) if exponential else count / 2),
-            draws=np.zeros(count),
+            samples=np.zeros(count),
             peaks=peaks,
             noise=Perturbation(exponential=exponential, units=units),
             **fields,

@@ -1,8 +1,6 @@
 import math
 from typing import Literal
 
-import numpy as np
-
 from app.engine.definitions import Blueprint
 from app.engine.games import SeatView
 from app.engine.kernels import Floats, Kernel, Seat
@@ -42,6 +40,10 @@ class RegretMatching(Learner):
     """Follows each expert in proportion to the regret of not having always followed it.
 
     Hart and Mas-Colell, "A Simple Adaptive Procedure Leading to Correlated Equilibrium" (2000).
+
+    >>> from app.local import duel
+    >>> round(duel({"kind": "regret_matching"}, "random", turns=1000).experts[1].share, 2)
+    1.0
     """
 
     kind: Literal["regret_matching"] = "regret_matching"
@@ -50,15 +52,8 @@ class RegretMatching(Learner):
 
     def blueprint(self, view: SeatView) -> Blueprint:
         experts = self.build_experts(view)
-        return assemble(
-            step,
-            RegretMatchingState,
-            view,
-            experts,
-            nanoseconds=5 + 2 * len(experts),
-            regrets=np.zeros(len(experts)),
-            floor=0.0 if self.plus else -np.inf,
-        )
+        cost, floor = 5 + 2 * len(experts), 0.0 if self.plus else -math.inf
+        return assemble(step, RegretMatchingState, view, experts, nanoseconds=cost, floor=floor)
 
     def regret_bound(self, view: SeatView, inputs: BoundInputs, oblivious: bool) -> float | None:
         return math.sqrt(self.expert_count(view)) * inputs.span_root_turns

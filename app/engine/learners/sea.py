@@ -29,6 +29,10 @@ class Sea(Learner):
     It follows one expert for a phase, a turn longer each time that expert is chosen, and judges it
     by what it really earned. De Farias and Megiddo, "How to Combine Expert (or Novice) Advice when
     Actions Impact the Environment" (2003), section 2.
+
+    >>> from app.local import duel
+    >>> round(duel({"kind": "sea"}, "tit-for-tat", turns=100_000).score, 1)
+    2.5
     """
 
     kind: Literal["sea"] = "sea"

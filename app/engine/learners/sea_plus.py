@@ -12,7 +12,6 @@ from app.engine.learners.phases import (
     Phases,
     any_best,
     begin_phase,
-    blank_books,
     charge,
     in_phases,
 )
@@ -133,6 +132,10 @@ class SeaPlus(Learner):
     phases too: it learns how the opponent answers the last few outcomes, and picks among the
     experts' advice turn by turn. Our own extension of de Farias and Megiddo, "How to Combine Expert
     (or Novice) Advice when Actions Impact the Environment" (2003).
+
+    >>> from app.local import duel
+    >>> round(duel({"kind": "sea_plus"}, "tit-for-tat", turns=1000).score, 1)
+    2.9
     """
 
     kind: Literal["sea_plus"] = "sea_plus"
@@ -148,6 +151,5 @@ class SeaPlus(Learner):
             nanoseconds=10 + 2 * len(experts) + len(view.actions) * planner.replies / 4,
             planner=planner,
             mutual=_mutual_shares(view),
-            hopes=np.zeros(candidates),
-            **blank_books(candidates),
+            **{name: np.zeros(candidates) for name in ("hopes", "means", "counts", "turns")},
         )

@@ -5,5 +5,12 @@ from app.engine.planning.kinds import KINDS, Definition, Named
 from app.engine.planning.luck import program_seed, seat_keys
 from app.engine.planning.resolve import Names, Resolver
 from app.engine.planning.schedule import Schedule
-from app.engine.planning.setup import ENGINE_VERSION, FailureAction, NamePair, Seed, Setup
+from app.engine.planning.setup import (
+    ENGINE_VERSION,
+    FailureAction,
+    NamePair,
+    Seed,
+    Setup,
+    seed_or_drawn,
+)
 from app.engine.planning.tiling import Tile, area, tiles

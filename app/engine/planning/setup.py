@@ -1,5 +1,6 @@
 """Everything that decides a tournament's result."""
 
+import secrets
 from typing import Annotated
 
 from pydantic import Field
@@ -33,3 +34,8 @@ class Setup(Conditions):
     failure_action: FailureAction = None
     regret: bool = True
     seed: Seed
+
+
+def seed_or_drawn(seed: int | None = None) -> int:
+    # Below 2⁵³, so that JavaScript reads it exactly.
+    return secrets.randbits(53) if seed is None else seed

@@ -204,33 +204,33 @@ def _write_totals(totals: Floats, match_state: MatchState) -> None:
 
 
 @Kernel
-def advance(run: Work) -> int:
-    for number in run.chosen:
-        match = struct_at(run.matches, number * MATCH_WORDS, Match)
-        pairing = struct_at(run.pairings, match.pairing * PAIRING_WORDS, Pairing)
-        memory = run.memory[match.memory_start :]
-        row = memory[len(run.match_state) :]
+def advance(work: Work) -> int:
+    for number in work.chosen:
+        match = struct_at(work.matches, number * MATCH_WORDS, Match)
+        pairing = struct_at(work.pairings, match.pairing * PAIRING_WORDS, Pairing)
+        memory = work.memory[match.memory_start :]
+        row = memory[len(work.match_state) :]
         column = row[pairing.row_stop - pairing.row_start :]
         match_state = struct_at(memory, 0, MatchState)
         if not match.begun:
-            _copy(run.match_state, memory)
-            _copy(run.pool[pairing.row_start : pairing.row_stop], row)
-            _copy(run.pool[pairing.column_start : pairing.column_stop], column)
+            _copy(work.match_state, memory)
+            _copy(work.pool[pairing.row_start : pairing.row_stop], row)
+            _copy(work.pool[pairing.column_start : pairing.column_stop], column)
             match_state.row.counter = bits_at(pairing.row_draws, match.repetition)
             match_state.column.counter = bits_at(pairing.column_draws, match.repetition)
             match.begun = True
 
         turn = match_state.row.turn
-        stop = min(match.turns, run.tape.stop - match.tape_start, turn + run.stride)
+        stop = min(match.turns, work.tape.stop - match.tape_start, turn + work.stride)
         states = struct_at(row, 0, State), struct_at(column, 0, State)
         # With the flag a constant, the compiler leaves automata a loop without the bookkeeping.
         if pairing.watched:
-            _play(match, pairing, match_state, states[0], states[1], run.tape, stop, True)
+            _play(match, pairing, match_state, states[0], states[1], work.tape, stop, True)
         else:
-            _play(match, pairing, match_state, states[0], states[1], run.tape, stop, False)
+            _play(match, pairing, match_state, states[0], states[1], work.tape, stop, False)
 
         if turn < stop == match.turns:
-            _write_totals(run.totals[2 * number :], match_state)
+            _write_totals(work.totals[2 * number :], match_state)
             accounts = (pairing.row_account, pairing.column_account, pairing.cost_account)
-            close_books(run.ledger, accounts, pairing.copies, match_state, row, column)
+            close_books(work.ledger, accounts, pairing.copies, match_state, row, column)
     return 0

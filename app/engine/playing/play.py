@@ -47,31 +47,25 @@ class Play:
         self.lockstep.close()
 
     def _play_window(self, tape: Tape) -> Chunk:
-        tile_state = self.tile_state
-        here = tile_state.matches.within(tape.start, tape.stop)
-        present = np.arange(here.start, here.stop)
-        compiled, sandboxed = (
-            present[~tile_state.sandboxed[present]],
-            present[tile_state.sandboxed[present]],
-        )
-        run = self._run(tape, compiled, stride=tape.stop - tape.start)
-        advance(run)
-        if len(sandboxed):
-            self._play_in_lockstep(tape, sandboxed)
+        here = self.tile_state.matches.within(tape.start, tape.stop)
+        present, sandboxed = np.arange(here.start, here.stop), self.tile_state.sandboxed[here]
+        work = self._work(tape, present[~sandboxed], stride=tape.stop - tape.start)
+        advance(work)
+        if sandboxed.any():
+            self._play_in_lockstep(tape, present[sandboxed])
         self.position = tape.stop
 
         tracks = {name: getattr(tape, name) for name in TRACKS}
-        tracks["paths"] = tape.paths[: run[locate(run, Work, "tape", "path_words")]]
-        return Chunk(
-            tape.start, tape.stop, {name: kept for name, kept in tracks.items() if len(kept)}
-        )
+        tracks["paths"] = tape.paths[: work[locate(work, Work, "tape", "path_words")]]
+        kept = {name: track for name, track in tracks.items() if len(track)}
+        return Chunk(tape.start, tape.stop, kept)
 
     def _play_in_lockstep(self, tape: Tape, matches: Ints) -> None:
         starts, stops = self.tile_state.matches.starts, self.tile_state.matches.stops
         turns = np.minimum(stops, tape.stop) - np.maximum(starts, tape.start)
         rounds = int(turns[matches].max())
-        advance(self._run(tape, matches, stride=0))
-        one_turn = self._run(tape, matches, stride=1)
+        advance(self._work(tape, matches, stride=0))
+        one_turn = self._work(tape, matches, stride=1)
         for round_ in range(rounds):
             self.lockstep.move(active=turns > round_)
             advance(one_turn)
@@ -91,9 +85,9 @@ class Play:
             paths=np.empty(turns * game.path_words(), np.int64),
         )
 
-    def _run(self, tape: Tape, chosen: Ints, stride: int) -> Block:
+    def _work(self, tape: Tape, chosen: Ints, stride: int) -> Block:
         tile_state = self.tile_state
-        run = Work(
+        work = Work(
             match_state=self.schedule.match_state,
             pool=tile_state.pairings.pool,
             pairings=tile_state.pairings.blocks,
@@ -105,4 +99,4 @@ class Play:
             chosen=chosen,
             stride=stride,
         )
-        return pack(run)
+        return pack(work)

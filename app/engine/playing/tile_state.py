@@ -17,10 +17,8 @@ class Pairings:
     def __init__(self, schedule: Schedule, tile: Tile) -> None:
         (row_side, column_side), game = schedule.sides, schedule.setup.game
         rows, columns = np.nonzero(schedule.meets[area(tile)])
-        self.rows, self.columns = rows, columns = (
-            rows + tile.rows.start,
-            columns + tile.columns.start,
-        )
+        rows, columns = rows + tile.rows.start, columns + tile.columns.start
+        self.rows, self.columns = rows, columns
         self.once = schedule.repeats_itself(rows, columns)
         self.words = len(schedule.match_state) + row_side.words[rows] + column_side.words[columns]
         self.sandboxed = row_side.has_programs[rows] | column_side.has_programs[columns]

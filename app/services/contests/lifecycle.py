@@ -9,11 +9,12 @@ from sqlalchemy import delete, insert, select
 
 from app.catalogue.names import fold
 from app.engine.games import Matrix
-from app.engine.planning import DEFAULT_TURNS, Named, Schedule, tiles
+from app.engine.planning import DEFAULT_TURNS, Named, Schedule, seed_or_drawn, tiles
 from app.engine.playing.readiness import ENGINE
 from app.engine.strategies.constant import Constant
 from app.errors import ConflictError, ForbiddenError, InvalidError, at
 from app.fields import repeated
+from app.formats.class_list import Student
 from app.schemas.contests import Contest, NewContest, Row, Terms
 from app.schemas.keys import IssuedKey, Joining
 from app.services.contests import boards, records, rounds, submissions, vetting
@@ -42,9 +43,7 @@ def create(database: Database, caller: Caller, request: NewContest) -> Contest:
     if not request.prob_end:
         conditions["turns"] = request.turns or DEFAULT_TURNS
     rules = Rules(game_name=game_name, game=game, house=[h.name for h in house], **conditions)
-    # Drawn seeds stay below 2⁵³, so that JavaScript reads them exactly.
-    seed = secrets.randbits(53) if request.seed is None else request.seed
-    final_seed = secrets.randbits(53)
+    seed, final_seed = seed_or_drawn(request.seed), seed_or_drawn()
     _check_house(rules, house, seed, final_seed)
     _check_times(request.opens_at, request.closes_at)
 
@@ -103,8 +102,8 @@ def _check_times(opens_at: datetime | None, closes_at: datetime | None) -> None:
 def _check_failure_action(rules: Rules, action: str | None) -> None:
     if action is not None:
         with at("failure_action"):
-            for role in rules.game.views():
-                role.action(action)
+            for view in rules.game.views():
+                view.action(action)
 
 
 def _columns(terms: dict[str, Any], rules: Rules, join_code: str | None) -> dict[str, Any]:
@@ -212,7 +211,7 @@ def join(database: Database, contest: Record, request: Joining) -> IssuedKey:
     contest.must_not_have_closed()
     with database.write() as connection:
         class_name = contest.class_name or contest.name
-        made = keys.enrol(connection, contest.owner_id, class_name, [request.name])
+        made = keys.enrol(connection, contest.owner_id, class_name, [Student(request.name)])
     if not made.keys:
         cause = "someone has that name already; if it is you, ask the organiser for a new key"
         raise ConflictError(cause, "name")

@@ -1,11 +1,10 @@
 """Plays a strategy against the house at once, and stores nothing."""
 
-import secrets
 from statistics import fmean
 
 from app import limits
 from app.catalogue.names import fold, suggestion
-from app.engine.planning import Named
+from app.engine.planning import Named, seed_or_drawn
 from app.errors import ConflictError, InvalidError
 from app.local import MemoryResults, run
 from app.reports import matches
@@ -29,7 +28,7 @@ def play(database: Database, contest: Record, caller: Caller, request: NewPracti
     house = [records.strategy(database, contest.id, n) for n in _opponents(rules, request)]
     given = Named(name=request.name, definition=request.definition)
     named = vetting.vet(database, contest, caller, rules, given)
-    seed = secrets.randbits(53) if request.seed is None else request.seed
+    seed = seed_or_drawn(request.seed)
     turns = min(rules.turns or MATCH_TURNS, MATCH_TURNS)
     setup = rules.setup([named, *house], seed, newcomers=[named.name], turns=turns, repetitions=1)
     results = run(setup, prints_of=named.name)

@@ -61,8 +61,8 @@ def vet(database: Database, contest: Record, caller: Caller, rules: Rules, given
 def check_kinds(contest: Record, named: Named) -> None:
     if (allowed := contest.allowed_kinds) is not None:
         for place, strategy in named.definition.walk(("definition",)):
-            if (kind := type(strategy).model_fields["kind"].default) not in allowed:
-                cause = f"the contest allows {', '.join(allowed)}, and not {kind}"
+            if strategy.kind not in allowed:
+                cause = f"the contest allows {', '.join(allowed)}, and not {strategy.kind}"
                 raise InvalidError(cause, *place, "kind")
 
 

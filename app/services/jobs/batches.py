@@ -15,8 +15,7 @@ from app.engine.playing.play import Play
 from app.engine.playing.readiness import ENGINE
 from app.reports.payoffs import mean_payoffs
 from app.reports.standings import rank
-from app.services.jobs.queueing import end
-from app.services.jobs.upgrades import start_over
+from app.services.jobs.queueing import end, start_over
 from app.storage import blobs, documents, queue
 from app.storage.database import Database, signal
 from app.storage.results import StoredResults
@@ -70,7 +69,7 @@ class Attempt:
     def _play(self) -> bytes:
         batch, schedule = self.batch, self.results.schedule
         if self.tournament.engine != ENGINE:
-            start_over(self.database, self.tournament_id, self.tournament.engine, ENGINE)
+            start_over(self.database, self.tournament_id, self.tournament.engine)
             raise AbandonedError
         tile = Tile(
             range(batch.row_start, batch.row_stop),

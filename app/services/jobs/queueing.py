@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, delete, insert, select, update
 
 from app.engine.planning import Schedule, Setup, Tile, tiles
 from app.engine.playing.readiness import ENGINE
@@ -13,7 +13,7 @@ from app.schemas.tournaments import Status, Summary
 from app.storage import blobs, documents, queue
 from app.storage.database import Database, signal
 from app.storage.results import keep_schedule
-from app.storage.tables import batches, now, tournaments
+from app.storage.tables import batches, chunks, now, scores, tournaments, workers
 
 
 @dataclass(frozen=True)
@@ -120,3 +120,26 @@ def end(
     signal(connection, tournament_id)
     signal(connection, queue.CONTESTS)
     return True
+
+
+def start_over(database: Database, tournament_id: str, begun_on: str) -> None:
+    """Play it afresh on this engine, unless a living worker can still finish it on its own."""
+    with database.write() as connection:
+        if connection.scalar(select(workers.c.id).filter_by(engine=begun_on).limit(1)):
+            return
+        owner_id = connection.scalar(select(tournaments.c.owner_id).filter_by(id=tournament_id))
+        if owner_id is None:
+            return
+        queue.lock_owner(connection, owner_id)
+        this = update(tournaments).filter_by(id=tournament_id, engine=begun_on, status="running")
+        if not connection.execute(this.values(engine=ENGINE, turns_done=0)).rowcount:
+            return
+        every = update(batches).filter_by(tournament_id=tournament_id)
+        reset = every.values(state="waiting", turns_done=0, attempt=batches.c.attempt + 1)
+        lanes = connection.scalars(reset.returning(batches.c.lane)).all()
+        counted = update(tournaments).filter_by(id=tournament_id).values(batches_left=len(lanes))
+        connection.execute(counted)
+        for table in (scores, chunks):
+            connection.execute(delete(table).filter_by(tournament_id=tournament_id))
+        for lane in set(lanes):
+            queue.refill(database, connection, owner_id, lane)

@@ -10,9 +10,8 @@ from app import limits
 from app.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
 from app.formats.class_list import Student, at_most_a_few, read_class_list
 from app.formats.class_list.cells import holds_email
-from app.formats.decoding import decode
 from app.formats.text import shown
-from app.schemas.keys import ClassDelimiter, ClassList, IssuedKey, Key, KeyRole, NewKey, tidy
+from app.schemas.keys import ClassList, IssuedKey, Key, KeyRole, NewKey, tidy
 from app.services.people import class_matching
 from app.services.people.access import ADMIN, Caller, digest
 from app.storage import queue
@@ -83,22 +82,7 @@ def create_class(
     must_organise(caller, "make a class's keys")
     students, notes = _students(request)
     with database.write() as connection:
-        made = _enrol(connection, caller.id, class_name, students)
-    return replace(made, notes=notes + made.notes)
-
-
-def create_class_from_file(
-    database: Database,
-    caller: Caller,
-    class_name: str,
-    data: bytes,
-    columns: list[str] | None,
-    delimiter: ClassDelimiter | None,
-) -> Enrolment:
-    must_organise(caller, "make a class's keys")
-    text, notes = decode(data)
-    request = ClassList(names=text, columns=columns, delimiter=delimiter)
-    made = create_class(database, caller, class_name, request)
+        made = enrol(connection, caller.id, class_name, students)
     return replace(made, notes=notes + made.notes)
 
 
@@ -119,7 +103,7 @@ def _students(request: ClassList) -> tuple[list[Student], list[str]]:
 def _checked(student: Student, *place: str | int) -> Student:
     limits.NAME_LENGTH.check(len(student.name), *place)
     if holds_email(student.name):
-        raise InvalidError(f"{shown(student.name)} holds an e-mail, and names are public", *place)
+        raise InvalidError(f"{shown(student.name)} holds an e-mail: give the name alone", *place)
     for detail in filter(None, (student.student_id, student.email)):
         if len(detail) > limits.NAME_LENGTH.most or not detail.isprintable():
             raise InvalidError(f"{shown(detail)} is no student number or e-mail", *place)
@@ -139,11 +123,7 @@ def members(connection: Connection, issuer_id: str, class_name: str) -> list[Key
     return [Key(**row._mapping) for row in connection.execute(query)]
 
 
-def enrol(connection: Connection, issuer_id: str, class_name: str, names: list[str]) -> Enrolment:
-    return _enrol(connection, issuer_id, class_name, list(map(Student, names)))
-
-
-def _enrol(
+def enrol(
     connection: Connection, issuer_id: str, class_name: str, students: list[Student]
 ) -> Enrolment:
     queue.lock_owner(connection, issuer_id)
