@@ -1,4 +1,5 @@
-"""Runs the `sh` and `python` blocks of the README and docs/, as a reader would.
+"""Runs the `sh` and `python` blocks of the README and docs/, as a reader would, and follows
+their links.
 
 Each page gets a new server, and a scratch folder that holds a copy of examples/. Its `sh` blocks
 share one bash, which stops at the first failure. Python blocks with no `sh` block between them
@@ -8,6 +9,8 @@ whose address and admin key are in ARENA_URL and ARENA_KEY.
     <!-- not run: REASON -->   on the line before a block skips it
     <!-- file: NAME -->        on the line before a block of any language saves it as that file
     <!-- setup: COMMANDS -->   runs shell commands that the reader does not see
+
+In docs/start/, a `text` block is output that the page has to print.
 """
 
 import re
@@ -85,11 +88,8 @@ def run(text, folder, environment):
     )
 
 
-PAGES = [
-    page
-    for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
-    if steps(page.read_text())
-]
+MANUAL = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [page for page in MANUAL if steps(page.read_text())]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -105,6 +105,10 @@ def test_the_commands_on_a_page_work(page, tmp_path):
         settings |= {"ARENA_ADMIN_KEY": key, "no_proxy": "127.0.0.1"}
         done = run(text, tmp_path, server.environment | settings)
     assert done.returncode == 0, done.stdout[-4000:]
+    if page.parent.name == "start":
+        for part in PART.finditer(page.read_text()):
+            if part["language"] == "text":
+                assert part["code"] in done.stdout
 
 
 def test_blocks_run_in_order_until_one_fails(tmp_path):
@@ -121,3 +125,34 @@ def test_blocks_run_in_order_until_one_fails(tmp_path):
     done = run(script("\n\n".join(blocks)), tmp_path, {"PATH": "/usr/bin:/bin"})
     said = [line for line in done.stdout.splitlines() if not line.startswith("---")]
     assert (done.returncode, said) == (1, ["shared", "saved", "42"])
+
+
+def prose(page):
+    return PART.sub("", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"(?m)^#+ (.+)$", prose(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def broken_links(page):
+    for link in re.findall(r"\]\((?!\w+:)([^)\s]+)\)", prose(page)):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            yield link
+
+
+def test_every_link_leads_somewhere():
+    assert [(page.name, link) for page in MANUAL for link in broken_links(page)] == []
+
+
+def test_a_missing_page_or_heading_is_noticed(tmp_path):
+    page = tmp_path / "a.md"
+    page.write_text(
+        "# The owner's `link`\n```sh\n# comment\n```\n"
+        "[1](a.md#the-owners-link) [2](https://example.org) [3](b.md) [4](#comment)"
+    )
+    assert list(broken_links(page)) == ["b.md", "#comment"]

@@ -29,6 +29,5 @@ def test_every_limit_is_documented():
 
 def test_the_readme_links_every_page():
     readme = (ROOT / "README.md").read_text()
-    assert [
-        page.name for page in (ROOT / "docs").glob("*.md") if f"docs/{page.name}" not in readme
-    ] == []
+    pages = [page.relative_to(ROOT).as_posix() for page in ROOT.glob("docs/**/*.md")]
+    assert [page for page in pages if f"({page})" not in readme] == []
