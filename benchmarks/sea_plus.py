@@ -2,9 +2,32 @@
 
     python -m benchmarks.sea_plus [--automata FILE] [--seed N] [--repetitions N] [--turns N ...]
 
-FILE holds Axelrod-Python's strategies as automata, by name. Without it, only the generated settings
-are played. The constants of `sea_plus` were chosen on seed 0, so any other seed is held out.
-The positive part counts a negative regret against an opponent as 0, at the last length.
+FILE holds Axelrod-Python's strategies as automata, by name, and is not shipped. It adds the first
+8 of the 53 settings, whose opponents are its 41 flexible automata. Their experts are the six
+classics, or are drawn from the 41. The positive part counts a negative regret against an opponent
+as 0, at the last length.
+
+The constants
+-------------
+Each phase goes to the candidate with the highest M + b / (S + 1), with ties drawn at random, so an
+expert is tried again when its whole shortfall is less than its budget b. One not yet tried is
+rated by what its advice would have earned. On turn t, with n experts:
+
+- An expert has b = (0.11 h + 1.5 g) √(t / n), the planner has b = 0.42 h √t, and the candidate in
+  play has three times its b.
+- The headroom h is the game's best payoff less the best M, plus 8% of the range.
+- The gain g is how far the mutual payoff of the expert's advice exceeds the best M, or 0. An
+  action's mutual payoff is the most that it can give both sides at once, each as a share of its
+  own range: 3 for C in the dilemma, and 4 for Stag. So a match opens with what is best for both.
+- The planner looks back three outcomes in a 2 × 2 game, two in a 3 × 3 one and one in a larger
+  square game, and discounts later turns by 0.975.
+
+How they were chosen
+--------------------
+They were chosen on seed 0, so another seed holds out the drawn experts and the generated automata.
+Settings with classic experts or built-in opponents differ between seeds only in their random play,
+so they are not held out. The last 8, marked untuned, had no part in the choice. The ratio for
+Chicken with classic experts is sensitive: nearby constants moved it between 0.17 and 0.34.
 """
 
 import argparse

@@ -1,7 +1,11 @@
 """Buchfuhrer's slides (2009) on Kalai and Vempala, "Efficient Algorithms for Online Decision
-Problems", claim by claim. docs/reproducing-the-slides.md explains the tables.
+Problems", claim by claim. docs/reproducing-online-decisions.md sums up the results.
 
 Start `arena serve`, or set ARENA_URL and ARENA_KEY, and run this file.
+
+Unless a claim says otherwise, four experts have costs from 0 to 1, and figures are totals for a
+match of 1,000 turns, as a mean over 1,000 repetitions. In the trap the experts take turns to cost
+1, and the others cost 0. With one good expert, e3 costs 0 and the others cost 1.
 """
 
 from collections.abc import Sequence
@@ -55,7 +59,10 @@ def changes(item: Any) -> dict[str, Any]:
 
 
 def worked_table(client: Client) -> Table:
-    """Slides 38 to 48: follow the leader pays 2.5 where the best expert pays 1.8."""
+    """Slides 38 to 48: follow the leader pays 2.5 where the best expert pays 1.8.
+
+    Each row is a turn's costs, in one match of five turns.
+    """
     rows = [
         [0.2, 0.5, 1.0, 0.5],
         [0.7, 0.2, 0.3, 0.1],
@@ -78,18 +85,29 @@ def worked_table(client: Client) -> Table:
 
 
 def random_choice(client: Client) -> Table:
-    """Slides 21 to 25: a purely random choice never finds the good expert."""
+    """Slides 21 to 25: a purely random choice never finds the good expert.
+
+    A choice that ignores the past pays the experts' average, however good the best one is.
+    """
     at_random = named("at random", "constant", play=dict.fromkeys(EXPERTS, 0.25))
     return [costs(item) for item in play(client, [at_random, LEADER, PERTURBED], ONE_GOOD)]
 
 
 def leader_fails(client: Client) -> Table:
-    """Slides 26 to 50: follow the leader can pay up to 1 more for each change of leader."""
+    """Slides 26 to 50: follow the leader can pay up to 1 more for each change of leader.
+
+    In the trap, the leader changes on every turn.
+    """
     return [costs(item) | changes(item) for item in play(client, [LEADER, PERTURBED], TRAP)]
 
 
 def amount_of_randomness(client: Client) -> Table:
-    """Slides 54 to 57: too little randomness fails on one sequence, and too much on another."""
+    """Slides 54 to 57: too little randomness fails on one sequence, and too much on another.
+
+    A perturbation has size 1/ε, and each is played 300 times. A small one leaves the leader
+    flapping, though it escapes part of the trap by reordering the ties. A large one hides the good
+    expert.
+    """
     epsilons = ["100", "10", "1", "0.1", "0.01", "0.001", "0.0001"]
     players = [named(e, "perturbed_leader", epsilon=float(e)) for e in epsilons]
     trap, one_good = (play(client, players, each, repetitions=300) for each in (TRAP, ONE_GOOD))
@@ -104,7 +122,12 @@ def amount_of_randomness(client: Client) -> Table:
 
 
 def bounds(client: Client) -> Table:
-    """Slides 58 to 76: the bounds on expected cost and on changes of leader."""
+    """Slides 58 to 76: the bounds on expected cost and on changes of leader.
+
+    With n experts and one exponential perturbation each, E[changes of leader] ≤ ε E[cost], and (1 −
+    ε) E[cost] ≤ best fixed cost + (1 + ln n)/ε. Slide 74 has the "1 +", and slide 75 drops it. In
+    the trap a rare draw flaps for a whole match, so a sample can pass the bound on changes.
+    """
     epsilons = [0.5, 0.1, 0.02]
     players = [named(f"ε = {e}", "perturbed_leader", epsilon=e) for e in epsilons]
     table = []
@@ -118,7 +141,11 @@ def bounds(client: Client) -> Table:
 
 
 def refreshing(client: Client) -> Table:
-    """Slides 77 to 81: a fresh perturbation on every turn has the same expected cost."""
+    """Slides 77 to 81: a fresh perturbation on every turn has the same expected cost.
+
+    Each plays the trap 3,000 times, with ε = 0.1. The claim needs costs that do not react, and the
+    bound on changes of leader holds only for the single draw.
+    """
     players = [
         named("drawn once", "perturbed_leader", epsilon=0.1),
         named("refreshed", "perturbed_leader", epsilon=0.1, refresh=True),
@@ -127,7 +154,11 @@ def refreshing(client: Client) -> Table:
 
 
 def shortest_path(client: Client) -> Table:
-    """Slides 89 to 104: the same rule over the paths of a graph."""
+    """Slides 89 to 104: the same rule over the paths of a graph.
+
+    The upper road is s → a → t and the lower s → b → t, and crossing between a and b costs 0.1. A
+    jam alternates between the roads, and costs 1 on each of its two edges.
+    """
     # The jam alternates between the upper and the lower road. The first row avoids ties.
     upper, lower = [1, 0, 0.1, 0.1, 1, 0], [0, 1, 0.1, 0.1, 0, 1]
     rows = [[0, 0.5, 0.1, 0.1, 0, 0.5], *[upper, lower] * (TURNS // 2)][:TURNS]
@@ -141,7 +172,11 @@ def shortest_path(client: Client) -> Table:
 
 
 def lazy_leader(client: Client) -> Table:
-    """Kalai and Vempala: the lazy leader pays the same for far fewer shortest-path searches."""
+    """Kalai and Vempala: the lazy leader pays the same for far fewer shortest-path searches.
+
+    It rounds the totals to a random grid, and searches only when a rounded total moves. Both it and
+    the uniform perturbed leader have ε = 0.02, and play the same graph against random costs.
+    """
     players = [
         named("refreshed", "perturbed_leader", epsilon=0.02, perturbation="uniform", refresh=True),
         named("lazy", "lazy_leader", epsilon=0.02),
@@ -154,7 +189,11 @@ def lazy_leader(client: Client) -> Table:
 
 
 def congestion(client: Client) -> Table:
-    """Where costs react to the player, external regret and policy regret part."""
+    """Where costs react to the player, external regret and policy regret part.
+
+    An expert costs more the more it was lately used, so one that plays alone pays about 1 a turn.
+    The figures are per turn, over 100 matches.
+    """
     players = [LEADER, PERTURBED, named("hedge", "hedge"), named("sea", "sea")]
     return [
         {
@@ -168,9 +207,9 @@ def congestion(client: Client) -> Table:
 
 
 CLAIMS = [
-    worked_table,
     random_choice,
     leader_fails,
+    worked_table,
     amount_of_randomness,
     bounds,
     refreshing,
@@ -180,4 +219,4 @@ CLAIMS = [
 ]
 
 if __name__ == "__main__":
-    report(CLAIMS)
+    report(CLAIMS, __doc__)

@@ -1,7 +1,12 @@
 """De Farias and Megiddo (2003), "How to Combine Expert (or Novice) Advice when Actions Impact the
-Environment", claim by claim. docs/reproducing-the-paper.md explains the tables.
+Environment", claim by claim. docs/reproducing-strategic-experts.md sums up the results.
 
 Start `arena serve`, or set ARENA_URL and ARENA_KEY, and run this file.
+
+Scores are per turn, in the Prisoner's Dilemma unless another game is named. M is an expert's mean
+payoff when SEA followed it, N counts its phases, and μ is its long-run mean alone. The two experts
+are `always-cooperate` and `always-defect`, and the third is `alternator`. The moody opponent
+cooperates 95% of the time when calm. A D makes it defect, and each C calms it with chance 1/2.
 """
 
 from collections import defaultdict
@@ -72,7 +77,10 @@ def long_run_means(client: Client, opponent: Any) -> list[float]:
 
 
 def example_5_1(client: Client) -> Table:
-    """Example 5.1: SEA learns to cooperate with tit-for-tat, and Hedge does not."""
+    """Example 5.1: SEA learns to cooperate with tit-for-tat, and Hedge does not.
+
+    Each learner has the two experts, and plays 1,000 matches. SEA's scores gather near 3 and 1.
+    """
     kinds, table = ["sea", "sea_plus", "hedge"], []
     for turns in (200, 10_000):
         tournament = client.run(
@@ -87,7 +95,13 @@ def example_5_1(client: Client) -> Table:
 
 
 def regret_minimisers(client: Client) -> Table:
-    """Introduction: regret minimisers lose the cooperation of an opponent that reacts."""
+    """Introduction: regret minimisers lose the cooperation of an opponent that reacts.
+
+    Each learner has the two experts, and plays 30 matches of 10,000 turns. Defecting is best
+    against any recorded moves. `patient` gives up for ever after 20 defections in a row, so it is
+    not flexible and Theorem 5.1 does not cover it. `patient-forgiving` gives up after 5, and 5
+    cooperations win it back: there `sea_plus` beats both experts by mixing their advice.
+    """
     tournament = client.run(
         learners([*REGRET_MINIMISERS, "sea", "sea_plus"], TWO_EXPERTS),
         opponents=["tit-for-tat", "patient", "patient-forgiving"],
@@ -106,7 +120,12 @@ def regret_minimisers(client: Client) -> Table:
 
 
 def theorem_3_1(client: Client) -> Table:
-    """Theorem 3.1: against any opponent, SEA comes to earn the best M."""
+    """Theorem 3.1: against any opponent, SEA comes to earn the best M.
+
+    SEA has the three experts, and plays 20 matches of each length. The gap is a match's best M on
+    the last turn, less its score. Its mean is uneven, since a score takes time to catch up with an
+    expert that was found late. The best M may be poor: `grudger` never forgives a trial.
+    """
     table = []
     for opponent, turns in product(["tit-for-tat", "grudger"], [*LENGTHS, 1_000_000]):
         tournament = sea_against(client, opponent, turns)
@@ -119,7 +138,12 @@ def theorem_3_1(client: Client) -> Table:
 
 
 def maximin_guarantee(client: Client) -> Table:
-    """Section 3: with maximin or a regret minimiser as an expert, SEA secures the maximin value."""
+    """Section 3: with maximin or a regret minimiser as an expert, SEA secures the maximin value.
+
+    SEA has `always-heads`, `always-tails` and the added expert. It plays 100 matches of Matching
+    Pennies against `weighted-fictitious-play`, which exploits any steady choice. The mean lags the
+    median, because in some matches the safe expert lost its first turns and was hardly tried again.
+    """
     additions = {"nothing": [], "maximin": ["maximin"], "hedge": ["hedge"]}
     players = [
         named(name, "sea", experts=["always-heads", "always-tails", *added])
@@ -138,7 +162,12 @@ def maximin_guarantee(client: Client) -> Table:
 
 
 def inflexible_adversary(client: Client) -> Table:
-    """Section 4: no learner matches the expert that knows the adversary's secret."""
+    """Section 4: no learner matches the expert that knows the adversary's secret.
+
+    The adversary plays Matching Pennies at random, unless the player opens with its secret: then it
+    loses for ever. Each learner has the 8 openings of three turns as experts, and plays 50 matches
+    of 500 turns against each of the 8 adversaries.
+    """
     secrets = {"".join(secret): secret for secret in product("HT", repeat=3)}
     experts = [named(name, "opening", play=play, then="H") for name, play in secrets.items()]
     adversaries = [named(f"secret {n}", "secret_opening", secret=s) for n, s in secrets.items()]
@@ -157,7 +186,10 @@ def inflexible_adversary(client: Client) -> Table:
 
 
 def example_4_1(client: Client) -> Table:
-    """Example 4.1: an automaton is flexible if there is a single recurrent class."""
+    """Example 4.1: an automaton is flexible if there is a single recurrent class.
+
+    The figures are an expert's exact long-run mean after the worst and after the best history.
+    """
     opponents: dict[str, Any] = {"moody": MOODY, "tit-for-tat": "tit-for-tat", "patient": "patient"}
     table = []
     for (name, opponent), expert in product(opponents.items(), [*TWO_EXPERTS, "tit-for-tat"]):
@@ -169,7 +201,12 @@ def example_4_1(client: Client) -> Table:
 
 
 def example_4_2(client: Client) -> Table:
-    """Example 4.2: an opponent that discounts the past forgets it."""
+    """Example 4.2: an opponent that discounts the past forgets it.
+
+    The opponent plays what the player has played most, discounted by β. The player spends 1,000
+    turns on one action and then cooperates, and the figures are its mean over the turns that
+    follow. With β = 1, the bad history counts for as long as it lasted.
+    """
     past = 1000
     players = [named(f"all {a}", "opening", play=[a] * past, then="C") for a in "CD"]
     majority = {"C": {"C": 1}, "D": {"D": 1}}
@@ -187,7 +224,11 @@ def example_4_2(client: Client) -> Table:
 
 
 def lemma_5_1(client: Client) -> Table:
-    """Lemma 5.1: against a flexible opponent, each M tends to the expert's long-run mean μ."""
+    """Lemma 5.1: against a flexible opponent, each M tends to the expert's long-run mean μ.
+
+    The figures are the mean of |M − μ| where the expert's N was in the range, from 40 points in
+    each of 100 matches of 20,000 turns against moody.
+    """
     mus = long_run_means(client, MOODY)
     tournament = sea_against(client, MOODY, turns=20_000, repetitions=100)
     errors = defaultdict(list)
@@ -204,7 +245,11 @@ def lemma_5_1(client: Client) -> Table:
 
 
 def theorem_5_1(client: Client) -> Table:
-    """Theorem 5.1: against a flexible opponent, SEA's score tends to the best μ."""
+    """Theorem 5.1: against a flexible opponent, SEA's score tends to the best μ.
+
+    Each learner has the three experts, and its score is the mean of 100 matches. `eee` explores
+    more often than SEA.
+    """
     kinds, table = ["sea", "eee", "sea_plus"], []
     for name, opponent in (("tit-for-tat", "tit-for-tat"), ("moody", MOODY)):
         best = max(long_run_means(client, opponent))
@@ -220,7 +265,11 @@ def theorem_5_1(client: Client) -> Table:
 
 
 def rare_exploration(client: Client) -> Table:
-    """Why the limits are slow: an expert that is out of favour gets very few phases."""
+    """Why the limits are slow: an expert that is out of favour gets very few phases.
+
+    Lemma 5.1 needs every N to grow. These are on the last turn, averaged over 20 matches against
+    moody.
+    """
     table = []
     for turns in LENGTHS:
         phases = [figures["N"] for figures in last_figures(sea_against(client, MOODY, turns))]
@@ -230,7 +279,6 @@ def rare_exploration(client: Client) -> Table:
 
 
 CLAIMS = [
-    example_5_1,
     regret_minimisers,
     theorem_3_1,
     maximin_guarantee,
@@ -239,8 +287,9 @@ CLAIMS = [
     example_4_2,
     lemma_5_1,
     theorem_5_1,
+    example_5_1,
     rare_exploration,
 ]
 
 if __name__ == "__main__":
-    report(CLAIMS)
+    report(CLAIMS, __doc__)

@@ -1,6 +1,7 @@
 """Prints the figures of the examples as Markdown tables."""
 
 from collections.abc import Callable, Sequence
+from inspect import getdoc
 from typing import Any
 
 from app.client import Client
@@ -29,7 +30,8 @@ def markdown(table: Table) -> str:
     return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
 
 
-def report(claims: Sequence[Callable[[Client], Table]]) -> None:
+def report(claims: Sequence[Callable[[Client], Table]], preface: str | None) -> None:
+    print(preface)
     with Client() as client:
         for claim in claims:
-            print(f"{claim.__doc__}\n\n{markdown(claim(client))}\n", flush=True)
+            print(f"{getdoc(claim)}\n\n{markdown(claim(client))}\n", flush=True)

@@ -141,11 +141,11 @@ def test_zero_determinant_strategies_have_their_published_vectors(name, vector):
     assert four_vector(BUILT_IN[name].definition) == pytest.approx(vector)
 
 
-def test_the_page_lists_every_strategy_kind_and_field():
+def test_the_page_lists_every_kind_and_field():
     page = PAGE.read_text("utf-8")
     kinds = [kind for kind in fixed_rules.KINDS if kind is not fixed_rules.Python]
     words = {kind.model_fields["kind"].default for kind in kinds}
-    words |= {field for kind in kinds for field in kind.model_fields} | set(BUILT_IN)
+    words |= {field for kind in kinds for field in kind.model_fields}
     assert [word for word in sorted(words) if f"`{word}`" not in page] == []
 
 

@@ -1,3 +1,4 @@
+import re
 import runpy
 from functools import cache
 
@@ -5,6 +6,9 @@ import pytest
 
 from app.client import Client
 from harness.servers import ADMIN_KEY, ROOT
+
+# As the scripts print one, which tells it from a parameter or the number of a theorem.
+FIGURE = re.compile(r"-?\b(?:\d\.\d{3}|\d[\d,]+\.\d)\b")
 
 
 class Example:
@@ -30,11 +34,14 @@ class Example:
         }
 
     def check_page(self, page):
-        """It has each claim's table as the script prints it, in the script's order."""
-        paragraphs = iter((ROOT / "docs" / page).read_text("utf-8").strip().split("\n\n"))
-        for claim in self.names["CLAIMS"]:
+        """Each claim has a paragraph, in the script's order, whose figures are in its table."""
+        text = (ROOT / "docs" / page).read_text("utf-8").replace("−", "-")
+        paragraphs = [each for each in text.split("\n\n") if each.startswith("**")]
+        for claim, paragraph in zip(self.names["CLAIMS"], paragraphs, strict=True):
             table = self.markdown(self.table(claim.__name__))
-            assert table in paragraphs, f"{page} should have, for {claim.__name__}:\n{table}"
+            quoted = set(FIGURE.findall(paragraph))
+            assert quoted, paragraph
+            assert quoted <= set(FIGURE.findall(table)), f"{paragraph}\n\n{table}"
 
 
 @pytest.fixture(scope="module")

@@ -5,8 +5,8 @@ from harness.servers import ADMIN_KEY
 SCRIPT = "online_decisions.py"
 
 
-def test_the_page_has_the_tables_that_the_script_prints(example):
-    example.check_page("reproducing-the-slides.md")
+def test_the_page_has_the_figures_that_the_script_prints(example):
+    example.check_page("reproducing-online-decisions.md")
 
 
 def test_the_report_finds_the_server_by_the_environment(
@@ -14,7 +14,7 @@ def test_the_report_finds_the_server_by_the_environment(
 ):
     monkeypatch.setenv("ARENA_URL", sqlite_server.url)
     monkeypatch.setenv("ARENA_KEY", ADMIN_KEY)
-    example.names["report"]([example.names["worked_table"]])
+    example.names["report"]([example.names["worked_table"]], "A preface")
     assert example.markdown(example.table("worked_table")) in capsys.readouterr().out
 
 
@@ -52,9 +52,10 @@ def test_cost_and_changes_keep_to_their_bounds(example):
     for row in example.rows("bounds"):
         epsilon = float(row["Player"].removeprefix("ε = "))
         assert row["Cost"] <= row["Bound on cost"]
-        assert (
-            row["Leader changes"] <= row["Bound on changes"] == pytest.approx(epsilon * row["Cost"])
-        )
+        bound = row["Bound on changes"]
+        assert bound == pytest.approx(epsilon * row["Cost"])
+        # In the trap a match has up to 1,000 changes, so the mean of 1,000 strays by up to √bound.
+        assert row["Leader changes"] <= bound + (3 * bound**0.5 if row["Costs"] == "trap" else 0)
 
 
 def test_refreshing_keeps_the_expected_cost(example):

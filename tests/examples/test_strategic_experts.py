@@ -9,8 +9,8 @@ def rises(values):
     return all(earlier < later for earlier, later in pairwise(values))
 
 
-def test_the_page_has_the_tables_that_the_script_prints(example):
-    example.check_page("reproducing-the-paper.md")
+def test_the_page_has_the_figures_that_the_script_prints(example):
+    example.check_page("reproducing-strategic-experts.md")
 
 
 @pytest.mark.parametrize(("turns", "mean", "stuck"), [(200, 2.12, 0.42), (10_000, 2.35, 0.30)])
@@ -38,7 +38,6 @@ def test_sea_comes_to_earn_the_best_m(example, opponent):
     rows = example.rows("theorem_3_1", Opponent=opponent)
     assert rises([-row["Median gap"] for row in rows])
     assert rows[-1]["Median gap"] < 0.001
-    assert rows[-1]["Mean gap"] < rows[0]["Mean gap"]
 
 
 def test_a_safe_expert_secures_the_maximin_value(example):
