@@ -35,8 +35,8 @@ def test_the_picker_offers_what_fits_the_game(sqlite_api):
 def test_every_built_in_automaton_is_drawn():
     for each in strategies().values():
         if isinstance(each.definition, Tabular):
-            role = GAMES[each.game].definition.views()[0]
-            svg, _ = diagrams.state_diagram(each.definition, role)
+            view = GAMES[each.game].definition.views()[0]
+            svg, _ = diagrams.state_diagram(each.definition, view)
             assert 'class="edge"' in svg, each.name
 
 
