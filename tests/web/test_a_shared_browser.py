@@ -117,7 +117,7 @@ def test_signing_out_needs_no_server(ada, contest):
         expect(tab.get_by_role("status")).to_contain_text("The server cannot be reached")
         assert_no_trace(tab, contest)
     ada.context.set_offline(False)
-    assert other.goto("/v1/whoami").status == 401
+    assert other.request.get("/v1/whoami").status == 401
     button(ada, "Load the page again").click()
     expect_signed_out(ada)
     sign_in(ada, contest.key("Bob"))
