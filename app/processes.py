@@ -26,6 +26,7 @@ def _prepare(settings: Settings) -> None:
     sys.setswitchinterval(0.001)
     # What was imported lives for ever, and looking through it makes every full collection slow.
     gc.freeze()
+    gc.enable()
     if sys.platform != "win32":
         import resource
 

@@ -76,9 +76,9 @@ class Api(httpx.Client):
 class Process:
     """`arena serve` or `arena worker`. Keyword arguments are settings."""
 
-    def __init__(self, folder, command="serve", prefix=(), root=ROOT, **settings):
+    def __init__(self, folder, command="serve", prefix=(), **settings):
         self.folder, self.command, self.prefix = Path(folder), command, prefix
-        self.root, self.port = root, free_port()
+        self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = self.folder / f"{command}-{self.port}.log"
         settings = {"data_dir": folder, "admin_key": ADMIN_KEY} | settings
@@ -93,7 +93,7 @@ class Process:
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 [*self.prefix, sys.executable, "-m", "app", self.command, *port],
-                cwd=self.root,
+                cwd=ROOT,
                 env=self.environment,
                 stdout=log,
                 stderr=log,

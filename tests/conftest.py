@@ -1,11 +1,16 @@
+import compileall
 import os
 
 import pytest
 
-from harness.servers import Postgres, Process
+from harness.servers import ROOT, Postgres, Process
+from tests.long_form import LONG
 
 # Set before numba is imported. The servers that tests start run as they do for users.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# Where Python is told to write no bytecode, every server would compile the sources again.
+compileall.compile_dir(ROOT / "app", quiet=1)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -34,6 +39,12 @@ def new_database_url(request):
 @pytest.fixture(params=["sqlite", "postgres"])
 def database_url(request):
     """A new, empty database of each kind."""
+    return new_database_url(request)
+
+
+@pytest.fixture(params=["sqlite", "postgres"] if LONG else ["postgres"])
+def one_database_url(request):
+    """For a slow test in which the database plays a small part. Its long form takes both."""
     return new_database_url(request)
 
 

@@ -10,13 +10,21 @@ import sys
 import pytest
 
 from app import limits
+from app.client import Client
 from app.local import named
-from harness.servers import ADMIN_KEY, ROOT, Process
+from harness.servers import ADMIN_KEY, ROOT, Api, eventually, free_port
 from tests.contests import Contest, answer, bearer
 
 CONDITION = '''    patience: Annotated[int, Field(ge=0, le=9)] = 0
     """How long a player waits."""
 '''
+SERVER = """
+import sys, uvicorn
+from app.server import create_app
+from app.settings import Settings
+
+uvicorn.run(create_app(Settings()), port=int(sys.argv[1]), lifespan="off", log_level="warning")
+"""
 
 
 def python(copy, *arguments, **settings):
@@ -46,12 +54,20 @@ def copy(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def api(copy, tmp_path_factory):
-    with (
-        Process(tmp_path_factory.mktemp("data"), root=copy, workers=0) as server,
-        server.api() as api,
-    ):
-        yield api
+def api(copy):
+    """Without a lifespan it has no worker, and so compiles nothing."""
+    port, settings = free_port(), {"ARENA_DATA_DIR": str(copy), "ARENA_ADMIN_KEY": ADMIN_KEY}
+    command = [sys.executable, "-c", SERVER, str(port)]
+    with subprocess.Popen(command, cwd=copy, env=os.environ | settings) as server:
+        try:
+            with (
+                Api(url := f"http://127.0.0.1:{port}") as api,
+                Client(url, "", retries=0) as client,
+            ):
+                eventually(client.is_alive)
+                yield api
+        finally:
+            server.kill()
 
 
 def sulky(strategy):

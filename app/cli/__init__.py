@@ -1,6 +1,7 @@
 """The `arena` command. A command's module is imported when it is run, so `--help` is instant."""
 
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Annotated, Any
@@ -97,6 +98,9 @@ def arena(
 
 
 def main() -> None:
+    # The cores belong to the matches. OpenBLAS's own threads spin while they wait for a busy one,
+    # which makes a sparse solve several times slower. It reads this as NumPy is imported.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     typer.main.get_command(cli)(prog_name="arena")

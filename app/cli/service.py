@@ -1,5 +1,6 @@
 """Commands that run the service. Its libraries are slow to import, so each waits its turn."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -8,7 +9,7 @@ import socket
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -90,6 +91,14 @@ def _print_link(url: str, host: str, settings: "Settings") -> None:
     print(text, flush=True)
 
 
+def _starting() -> AbstractContextManager["Settings"]:
+    # Collections would take a sixth of the time of the imports. `processes` turns them on again.
+    gc.disable()
+    from app.cli.startup import starting
+
+    return starting()
+
+
 def _stop_with_stdin(server: "Server") -> None:
     os.read(sys.stdin.fileno(), 1)
     server.handle_exit(signal.SIGTERM, None)
@@ -104,13 +113,10 @@ def serve(
 ) -> None:
     """It first brings the database up to date. Settings are ARENA_… variables."""
     with exits.reporting(), listen(host, port) as listener:
-        from app.cli import startup
+        url = _url(listener)
+        with _starting() as settings:
+            from app.processes import Server
 
-        settings, url = startup.checked_settings(), _url(listener)
-
-        from app.processes import Server
-
-        with startup.opening_the_database(settings):
             server = Server(settings, host, port)
         notes = _compiling_notice(settings)
         if attached:
@@ -141,15 +147,10 @@ def worker(
         Path | None, Option(help="Touched every few seconds while the worker is healthy.")
     ] = None,
 ) -> None:
-    with exits.reporting():
-        from app.cli import startup
-
-        settings = startup.checked_settings()
-
+    with exits.reporting(), _starting() as settings:
         from app.processes import work
 
-        with startup.opening_the_database(settings):
-            work(settings, heartbeat_file)
+        work(settings, heartbeat_file)
 
 
 @commands.command()

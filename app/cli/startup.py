@@ -12,7 +12,7 @@ from app.cli.exits import Code, CommandError
 from app.settings import Settings
 
 
-def checked_settings() -> Settings:
+def _checked_settings() -> Settings:
     try:
         settings = Settings()
     except ValidationError as invalid:
@@ -39,9 +39,10 @@ def _fault_in(text: str) -> str | None:
 
 
 @contextmanager
-def opening_the_database(settings: Settings) -> Iterator[None]:
+def starting() -> Iterator[Settings]:
+    settings = _checked_settings()
     try:
-        yield
+        yield settings
     except (SQLAlchemyError, MigrationError) as error:
         url = sqlalchemy.make_url(settings.url())
         cause = str(getattr(error, "orig", error)).partition("\n")[0]

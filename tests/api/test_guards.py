@@ -75,11 +75,16 @@ def test_an_idle_private_server(tmp_path):
         request = (
             f"GET {path}/events HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {ADMIN_KEY}\r\n\r\n"
         )
-        for _ in range(limits.STREAMS_PER_ADDRESS.most):
-            stack.enter_context(socket.create_connection(("127.0.0.1", server.port))).send(
-                request.encode()
-            )
-        eventually(lambda: student.get(path, headers={"Prefer": "wait=0"}).status_code == 429)
+
+        def is_full_after(streams):
+            for _ in range(streams):
+                stream = stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+                stream.send(request.encode())
+            return student.get(path, headers={"Prefer": "wait=0"}).status_code == 429
+
+        # A question can itself take the last place, and so turn a stream away.
+        is_full_after(limits.STREAMS_PER_ADDRESS.most)
+        eventually(lambda: is_full_after(1))
         stack.close()
         eventually(lambda: student.get(path, headers={"Prefer": "wait=0"}).status_code == 200)
 

@@ -5,14 +5,14 @@ import sys
 
 from app.local import named
 from harness.servers import ADMIN_KEY, Process
-from tests.faults import LONG
+from tests.long_form import LONG
 
 CONFORMING = ("status_code", "content_type", "response_schema")
 CHECKS = ",".join(["not_a_server_error", *(f"{part}_conformance" for part in CONFORMING)])
 
 
-def test_generated_requests(tmp_path, database_url):
-    with Process(tmp_path, database_url=database_url, log_level="warning") as server:
+def test_generated_requests(tmp_path, one_database_url):
+    with Process(tmp_path, database_url=one_database_url, log_level="warning") as server:
         api = server.api()
         players = ["tit-for-tat", "sea", "random"]
         tournament = api.read(api.play(players, turns=20, repetitions=2))["id"]

@@ -118,5 +118,5 @@ def test_slicing_changes_nothing(duel, window, learner):
         for size in (None, window)
     )
     assert np.array_equal(whole.totals, sliced.totals)
-    assert np.array_equal(whole.pairing.accounts(0), sliced.pairing.accounts(0))
+    assert np.array_equal(*(each.results.scores(0).ledger for each in (whole, sliced)))
     assert whole.moves(2) == sliced.moves(2)

@@ -1,11 +1,8 @@
-"""Real processes, made to fail. `ARENA_TEST_LONG=1` runs the long form of each test."""
-
-import os
+"""Real processes, made to fail."""
 
 from app.local import named
 from harness.servers import eventually
 
-LONG = bool(os.environ.get("ARENA_TEST_LONG"))
 PLAYERS = ["tit-for-tat", "random", "grudger", named("learner", "hedge")]
 # About a second of one core, in several batches.
 WORK = {"players": PLAYERS, "noise": 0.05, "turns": 100_000, "repetitions": 40, "regret": False}

@@ -62,11 +62,11 @@ def test_a_batch_that_kills_its_worker_fails_only_its_tournament(tmp_path):
     assert "exit status 70" in tournament["error"]
 
 
-def test_work_from_before_an_upgrade_finishes_on_one_engine(tmp_path, database_url, sqlite_api):
+def test_work_from_before_an_upgrade_finishes_on_one_engine(tmp_path, one_database_url, sqlite_api):
     work = WORK | {"repetitions": 100}
-    older = tampered(Process(tmp_path, database_url=database_url), OLDER_ENGINE).start()
+    older = tampered(Process(tmp_path, database_url=one_database_url), OLDER_ENGINE).start()
     path = older.api().queue(**work)
     under_way(older.api(), path)
     older.stop(signal.SIGTERM)
-    with Process(tmp_path, database_url=database_url) as newer:
+    with Process(tmp_path, database_url=one_database_url) as newer:
         assert results(newer.api(), path) == results(sqlite_api, sqlite_api.queue(**work))

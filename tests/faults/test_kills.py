@@ -6,7 +6,8 @@ import pytest
 
 from app.local import named
 from harness.servers import Process, eventually, metric
-from tests.faults import LONG, WORK, results, under_way
+from tests.faults import WORK, results, under_way
+from tests.long_form import LONG
 
 CONTEST = {"name": "night", "game": "prisoners-dilemma", "noise": 0.05, "house": ["grudger"]}
 
@@ -56,8 +57,8 @@ def test_survivors_take_over_and_nothing_counts_twice(tmp_path, postgres, sqlite
         assert metric(api, "arena_turns_played_total") == api.read(path)["progress"]["total"]
 
 
-def test_sigterm_exits_cleanly_and_a_restart_finishes(tmp_path, database_url):
-    server = Process(tmp_path, database_url=database_url).start()
+def test_sigterm_exits_cleanly_and_a_restart_finishes(tmp_path, one_database_url):
+    server = Process(tmp_path, database_url=one_database_url).start()
     api = server.api()
     path = api.queue(
         [named("sea", "sea")], opponents=["random"], turns=10**8, repetitions=1, regret=False

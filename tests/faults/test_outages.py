@@ -5,7 +5,8 @@ from contextlib import ExitStack, suppress
 import pytest
 
 from harness.servers import Postgres, Process, eventually
-from tests.faults import LONG, WORK, results, under_way
+from tests.faults import WORK, results, under_way
+from tests.long_form import LONG
 
 SMALL = {"game": "chicken", "players": ["random"]}
 

@@ -26,9 +26,9 @@ def count(database, table):
         return connection.scalar(select(func.count()).select_from(table))
 
 
-def test_a_kill_in_mid_round_and_a_deadline_while_down(tmp_path, database_url):
-    with Process(tmp_path, database_url=database_url) as server, server.api() as api:
-        database = Database(database_url or f"sqlite:///{tmp_path}/arena.db")
+def test_a_kill_in_mid_round_and_a_deadline_while_down(tmp_path, one_database_url):
+    with Process(tmp_path, database_url=one_database_url) as server, server.api() as api:
+        database = Database(one_database_url or f"sqlite:///{tmp_path}/arena.db")
         contest = Contest(api, house=HOUSE, turns=1000, repetitions=10, quota=2)
         contest.enter("ada", COIN)
         slow, once = program("return 'CD'[theirs.count('D') % 2]"), {"Idempotency-Key": "1"}

@@ -13,7 +13,9 @@ def report(event, arguments):
         os._exit(0)
 
 sys.addaudithook(report)
-import app.server
+sys.argv = ["arena", "serve", "--port", "0"]
+from app.cli import main
+main()
 """
 
 
