@@ -14,6 +14,8 @@ from pathlib import Path
 import httpx
 import psycopg
 
+from harness.forking import Forked
+
 ROOT = Path(__file__).parents[1]
 OUTSIDE_DATA = Path(os.environ.get("ARENA_TEST_DATA", ROOT.parent / "shared" / "data"))
 ADMIN_KEY = "test-admin-key"
@@ -76,6 +78,8 @@ class Api(httpx.Client):
 class Process:
     """`arena serve` or `arena worker`. Keyword arguments are settings."""
 
+    may_fork = False
+
     def __init__(self, folder, command="serve", prefix=(), **settings):
         self.folder, self.command, self.prefix = Path(folder), command, prefix
         self.port = free_port()
@@ -90,6 +94,9 @@ class Process:
 
     def launch(self):
         port = ["--port", str(self.port)] if self.command == "serve" else []
+        if self.may_fork and not self.prefix:
+            self.process = Forked([self.command, *port], self.environment, self.log)
+            return self
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 [*self.prefix, sys.executable, "-m", "app", self.command, *port],
@@ -185,4 +192,5 @@ def tampered(process, code):
     folder.mkdir(exist_ok=True)
     (folder / "sitecustomize.py").write_text(code)
     process.environment["PYTHONPATH"] = os.pathsep.join([str(folder), str(ROOT)])
+    process.may_fork = False
     return process

@@ -1,5 +1,6 @@
 import compileall
 import os
+import sys
 
 import pytest
 
@@ -11,6 +12,12 @@ os.environ["NUMBA_BOUNDSCHECK"] = "1"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 # Where Python is told to write no bytecode, every server would compile the sources again.
 compileall.compile_dir(ROOT / "app", quiet=1)
+Process.may_fork = sys.platform == "linux"
+
+
+def pytest_collection_modifyitems(items):
+    """Those that mostly wait go first, so that no core is left idle at the end."""
+    items.sort(key=lambda item: item.path.parent.name not in ("faults", "tests", "storage"))
 
 
 @pytest.hookimpl(wrapper=True)
