@@ -101,13 +101,9 @@ def text_or(structure: Any, expected: str) -> Discriminator:
     """Tells a name from the alternative by its JSON type, so that errors speak of one of them."""
 
     def branch(value: Any) -> str | None:
-        return (
-            "<name>"
-            if isinstance(value, str)
-            else "<other>"
-            if isinstance(value, structure)
-            else None
-        )
+        if isinstance(value, str):
+            return "<name>"
+        return "<other>" if isinstance(value, structure) else None
 
     return Discriminator(
         branch, custom_error_type="wrong_shape", custom_error_message=f"Input should be {expected}"

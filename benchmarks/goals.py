@@ -8,17 +8,16 @@ from benchmarks.bench import show
 from benchmarks.inputs import LEARNERS
 from harness.servers import OUTSIDE_DATA
 
-HEADER = ("Work", "Turns a second", "Peer", "Its turns a second", "Ratio", "Goal")
+HEADER = ("Work", "Turns a second", "Peer", "Its turns a second", "Ratio")
 
 
-def compare(work, ours, peer, theirs, goal):
+def compare(work, ours, peer, theirs):
     show(
         work,
         f"{ours / 1e6:.3g} M",
         peer,
         f"{theirs / 1e6:.3g} M",
         f"{ours / theirs:,.1f}×",
-        f"{goal:,}×",
     )
 
 
@@ -28,8 +27,8 @@ def run(bench):
     players = [{"name": name, "definition": given} for name, given in published.items()]
     ours = bench.rate(players, noise=0.05, repetitions=2000)
     work = "Axelrod-Python's 46 automata, noise 0.05, 2,000 repetitions"
-    compare(work, ours, "EGTtools", bench.peer("egttools"), 6)
-    compare(work, ours, "Axelrod-Python", bench.peer("axelrod_named", names=list(published)), 1000)
+    compare(work, ours, "EGTtools", bench.peer("egttools"))
+    compare(work, ours, "Axelrod-Python", bench.peer("axelrod_named", names=list(published)))
 
     players = inputs.automata(1000)
     for noise in (0, 0.05):
@@ -37,7 +36,7 @@ def run(bench):
         theirs = bench.peer(
             "axelrod_automata", automata=[p["definition"] for p in players[:60]], noise=noise
         )
-        compare(f"1,000 automata, once, noise {noise}", ours, "Axelrod-Python", theirs, 200)
+        compare(f"1,000 automata, once, noise {noise}", ours, "Axelrod-Python", theirs)
 
     theirs, experts, opponents = bench.peer("river"), inputs.automata(8), inputs.automata(10)
     for kind in LEARNERS:
@@ -45,7 +44,7 @@ def run(bench):
         ours = bench.rate(
             [learner], opponents=opponents, noise=0.05, turns=10_000, repetitions=300, regret=False
         )
-        compare(f"`{kind}`, 8 experts", ours, "River's Exp3", theirs, 50)
+        compare(f"`{kind}`, 8 experts", ours, "River's Exp3", theirs)
 
     rules = inputs.counting_rules(60)
     theirs = bench.peer("axelrod_programs", rules=rules)
@@ -55,7 +54,7 @@ def run(bench):
             bench.rate(programs, 1, noise=0.05, repetitions=repetitions) for programs in runs
         )
         compare(
-            f"60 sandboxed programs, repetitions: {repetitions}", ours, "Axelrod-Python", theirs, 4
+            f"60 sandboxed programs, repetitions: {repetitions}", ours, "Axelrod-Python", theirs
         )
 
     network = (OUTSIDE_DATA / "tntp/ChicagoSketch_net.tntp").read_bytes()
@@ -67,4 +66,4 @@ def run(bench):
         ours = bench.rate(
             [leader], opponents=[traffic], game=chicago["game"], turns=turns, repetitions=matches
         )
-        compare(f"Chicago Sketch, {matches} × {turns:,} turns", ours, "NumPy and SciPy", theirs, 4)
+        compare(f"Chicago Sketch, {matches} × {turns:,} turns", ours, "NumPy and SciPy", theirs)

@@ -21,6 +21,7 @@ HEADER = '"""{} /docs on a server explains each field."""\n\n# Written by script
 # Each request whose fields are keyword arguments, and the field that is positional.
 REQUESTS = {"NewTournament": "players", "NewContest": "name", "Terms": None}
 BASES = {"Row": "Standing", "IssuedKey": "Key", "CostRegret": "Regret", "NewContest": "Terms"}
+BASES |= {"ImportedNetwork": "ImportedGame", "ImportedCosts": "ImportedGame"}
 ANY_OBJECT = {"type": "object", "additionalProperties": True}
 SHAPE = {"$ref", "type", "anyOf", "enum", "items", "additionalProperties"}
 

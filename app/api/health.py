@@ -18,6 +18,5 @@ def is_ready(request: Request, database: Db) -> dict[str, str]:
     """200 once a tournament would be played at full speed."""
     if not request.app.state.ready.is_set():
         raise UnavailableError("the engine is being compiled or loaded")
-    with database.read() as connection:
-        connection.execute(select(1))
+    database.rows(select(1))
     return {"status": "ready"}

@@ -83,11 +83,8 @@ def list_contest_matches(
     opponent: EntrantName = None,
 ) -> Page[Match]:
     """Those of one entry or of two, by name. Without `player`, those of the caller's own."""
-    return window.page(
-        entry_matches.read(
-            database, contest, viewer, lambda met: met.page(player, opponent, *window.bounds)
-        )
-    )
+    asked = player, opponent, *window.bounds
+    return window.page(entry_matches.read(database, contest, viewer, lambda met: met.page(*asked)))
 
 
 @router.get("/matches/{match_id}")

@@ -1,6 +1,5 @@
 """Stored and built-in strategies and games."""
 
-import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,6 +14,7 @@ from app.cli.session import Session, command
 from app.client import Client
 from app.client.answers import Stored
 from app.client.resources import Definitions
+from app.formats.outline import outline
 
 commands = group()
 
@@ -26,22 +26,12 @@ def definition(given: Mapping[str, Any]) -> RenderableType:
     if given["kind"] == "python":
         return Text(terminal.safe_lines(given["source"]))
     if given["kind"] != "matrix":
-        return Text(terminal.safe_lines(_as_json(given)))
+        return Text(terminal.safe_lines(outline(given, longest=None)))
     rows, columns = given["actions"]
     cells = [[f"{mine:g}, {theirs:g}" for mine, theirs in row] for row in given["payoffs"]]
     return terminal.table(
         ["", *columns], ([name, *row] for name, row in zip(rows, cells, strict=True))
     )
-
-
-def _as_json(value: object, indent: str = "") -> str:
-    """Each part that is short stays on one line."""
-    whole = json.dumps(value, ensure_ascii=False)
-    if len(whole) < 60 or not isinstance(value, dict):
-        return whole
-    inner = f"{indent}  "
-    fields = (f"{inner}{_as_json(name)}: {_as_json(part, inner)}" for name, part in value.items())
-    return "{\n" + ",\n".join(fields) + f"\n{indent}}}"
 
 
 def _view(stored: Stored) -> RenderableType:

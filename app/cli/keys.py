@@ -10,6 +10,7 @@ from typer import Argument, Option
 from app.cli import files, group, options, terminal
 from app.cli.exits import CommandError
 from app.cli.session import Session, command
+from app.client import address
 from app.client.answers import IssuedKey
 
 commands, keys = group(), group()
@@ -64,6 +65,8 @@ def for_class(
         yield keys.for_class_as_csv(name, data, column, delimiter, on_note=notes.append)
         for note in notes:
             session.note(f"{file}: {note}")
+        if address.is_loopback(address.parse(session.client.url)):
+            session.note("The links name this machine. For a class, set ARENA_URL to a public one.")
 
     with files.about(file):
         session.write(made(), output, private=True, notes=notes)

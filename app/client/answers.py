@@ -83,20 +83,12 @@ class History(TypedDict):
     experts: list[list[str] | None]
 
 
-class ImportedCosts(TypedDict):
-    notes: list[str]
-    game: dict[str, Any]
-    opponent: dict[str, Any]
-
-
 class ImportedGame(TypedDict):
     notes: list[str]
     game: dict[str, Any]
 
 
-class ImportedNetwork(TypedDict):
-    notes: list[str]
-    game: dict[str, Any]
+class ImportedNetwork(ImportedGame):
     costs: list[float]
 
 
@@ -290,6 +282,10 @@ class FinalScores(TypedDict):
     score: float
     quantiles: list[float]
     histogram: Histogram
+
+
+class ImportedCosts(ImportedGame):
+    opponent: dict[str, Any]
 
 
 class IssuedKey(Key):

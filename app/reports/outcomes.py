@@ -37,11 +37,7 @@ class Outcomes(Answer):
 
 
 def page(
-    results: Results,
-    player: str | None = None,
-    opponent: str | None = None,
-    start: int = 0,
-    limit: int = 100,
+    results: Results, player: str | None, opponent: str | None, start: int, limit: int
 ) -> tuple[list[Outcomes], bool]:
     """The items, and whether more follow. With many actions, there are fewer than `limit`."""
     layout = results.layout

@@ -71,9 +71,8 @@ def _of_gap(gap: Gap, played: PairingResult) -> Estimate:
 
 def _of_differences(differences: Floats, lengths: Floats | Ints) -> Estimate:
     value = float(differences.sum() / lengths.sum()) + 0.0
-    return Estimate(
-        value, float(margins(value, differences, lengths)) if len(lengths) > 1 else None
-    )
+    reach = float(margins(value, differences, lengths)) if len(lengths) > 1 else None
+    return Estimate(value, reach)
 
 
 def _regrets(
@@ -104,9 +103,8 @@ def to_experts(
         if isinstance(solo, PairingResult):
             score_alone = solo.score
             paired = _of_differences(sign * (played.totals - solo.totals), played.lengths)
-            to_each.append(
-                paired if has_gaps else Estimate(loss - sign * solo.score, paired.margin)
-            )
+            of_means = Estimate(loss - sign * solo.score, paired.margin)
+            to_each.append(paired if has_gaps else of_means)
         elif solo:
             score_alone, gap = advised, books.to_advice[index]
             to_each.append(_of_gap(gap, played) if has_gaps else Estimate(loss - advised))
@@ -140,9 +138,8 @@ class Decisions:
     ) -> None:
         """`best` is the decision that is best on average."""
         self.played, self.account, self.game, self.best = played, account, game, best
-        self.to_each_best = _to_best(
-            played, account, played.score - account.best_cost / played.turns
-        )
+        of_means = played.score - account.best_cost / played.turns
+        self.to_each_best = _to_best(played, account, of_means)
         self.best_total = float(self._price(account.cost_sums))
 
     def as_experts(self, oblivious: bool) -> Regrets:

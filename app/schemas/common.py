@@ -68,17 +68,14 @@ class Publication(Model):
     public: bool
 
 
-def _shown(name: str, hint: Any) -> Any:
-    """What was stored before a condition existed was played with its default."""
-    return hint, Field(default_factory=lambda: Conditions.model_fields[name].default)
-
-
 if TYPE_CHECKING:
 
     class ShownConditions(Answer): ...
 
 else:
-    # In an answer they have no limits, which a later release may lower.
-    _hints = get_type_hints(Conditions)
-    _fields = {name: _shown(name, _hints[name]) for name in Conditions.model_fields}
+    # In an answer they have no limits. What was stored before one existed had its default.
+    _fields = {
+        name: (get_type_hints(Conditions)[name], Field(default_factory=field.get_default))
+        for name, field in Conditions.model_fields.items()
+    }
     ShownConditions = create_model("ShownConditions", __base__=Answer, **_fields)

@@ -157,9 +157,8 @@ def recent(
         query = query.where(tournaments.c.id < before)
     if mine:
         query = query.where(tournaments.c.owner_id == (viewer and viewer.id))
-    with database.read() as connection:
-        rows = connection.execute(query.order_by(tournaments.c.id.desc()).limit(limit))
-        return [_record(row).seen_by(viewer) for row in rows]
+    rows = database.rows(query.order_by(tournaments.c.id.desc()).limit(limit))
+    return [_record(row).seen_by(viewer) for row in rows]
 
 
 def _claim(connection: Connection, caller: Caller, tournament_id: str) -> None:

@@ -12,7 +12,8 @@ import zstandard
 from numpy.typing import NDArray
 from pydantic_core import from_json, to_json
 
-from app.engine.results import Chunk, MatchFault, Scores, widened
+from app.engine.results import Chunk, MatchFault, Scores
+from app.engine.results.ledger import widened
 
 FORMAT = b"\x02"
 # The same, but that a ledger's accounts end before their gaps, and are called entries.

@@ -2,14 +2,14 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from typing import Any
 
 import sqlalchemy
 from dbos import DBOSClient, DBOSPortableJSONSerializer
-from sqlalchemy import Connection, Table, event, exc
+from sqlalchemy import Connection, Executable, Row, Table, event, exc
 from sqlalchemy.dialects import postgresql, sqlite
 
 from app.storage.signals import Signals
@@ -57,6 +57,15 @@ class Database:
         # Without BEGIN and ROLLBACK, a read on Postgres takes half the round trips.
         options: dict[str, Any] = {} if self.is_sqlite else {"isolation_level": "AUTOCOMMIT"}
         return self.engine.connect().execution_options(**options)
+
+    def rows(self, query: Executable) -> Sequence[Row[*tuple[Any, ...]]]:
+        with self.read() as connection:
+            return connection.execute(query).all()
+
+    def one(self, query: Executable, missing: Exception) -> Row[*tuple[Any, ...]]:
+        for row in self.rows(query):
+            return row
+        raise missing
 
     @contextmanager
     def write(self) -> Iterator[Connection]:

@@ -16,8 +16,5 @@ def save(connection: Connection, tournament_id: str, name: str, content: bytes) 
 
 def load(database: Database, tournament_id: str, name: str) -> tuple[Any, blobs.Arrays]:
     query = select(documents.c.content).filter_by(tournament_id=tournament_id, name=name)
-    with database.read() as connection:
-        content = connection.scalar(query)
-    if content is None:
-        raise NotFoundError(f"tournament {tournament_id} has no {name}")
-    return blobs.decode(content)
+    missing = NotFoundError(f"tournament {tournament_id} has no {name}")
+    return blobs.decode(database.one(query, missing).content)

@@ -46,9 +46,9 @@ class StoredResults(Results):
         return self.kept("payoffs", load)
 
     def can_be_replayed(self) -> bool:
-        with self.database.read() as connection:
-            engine = connection.scalar(select(tournaments.c.engine).filter_by(id=self.id))
-        return bool(engine == ENGINE)
+        return bool(
+            self.database.rows(select(tournaments.c.id).filter_by(id=self.id, engine=ENGINE))
+        )
 
     @cached_property
     def layout(self) -> Layout:  # type: ignore[override]
@@ -70,18 +70,14 @@ class StoredResults(Results):
     def bounds(self) -> Ints:  # type: ignore[override]
         def load() -> tuple[Ints, int]:
             query = select(*BOUNDS).filter_by(tournament_id=self.id).order_by(batches.c.number)
-            with self.database.read() as connection:
-                bounds = np.array([tuple(row) for row in connection.execute(query)], np.int64)
+            bounds = np.array([tuple(row) for row in self.database.rows(query)], np.int64)
             return bounds.reshape(-1, 4), bounds.nbytes
 
         return self.kept("bounds", load)
 
     def _content(self, query: Select[bytes]) -> bytes:
-        with self.database.read() as connection:
-            content = connection.scalar(query.filter_by(tournament_id=self.id))
-        if content is None:
-            raise NotFoundError(f"tournament {self.id} has been deleted")
-        return content
+        missing = NotFoundError(f"tournament {self.id} has been deleted")
+        return bytes(self.database.one(query.filter_by(tournament_id=self.id), missing).content)
 
     def _load_scores(self, batch: int) -> Scores:
         return blobs.decode_scores(self._content(select(scores.c.content).filter_by(batch=batch)))

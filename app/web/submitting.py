@@ -6,10 +6,10 @@ from fastapi import APIRouter, Response
 
 from app.api.dependencies import Db
 from app.engine.games import Matrix
+from app.formats.outline import outline
 from app.services.contests import boards, entries, lifecycle, records
 from app.web.contests import Found
 from app.web.rendering import Visiting
-from app.web.wording import outline
 
 router = APIRouter()
 

@@ -1,6 +1,5 @@
 """Numbers and text as people read them."""
 
-import json
 import math
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -8,9 +7,7 @@ from typing import Any
 from markupsafe import Markup, escape
 
 from app import digits
-
-LONGEST_DEFINITION = 20_000
-LINE = 76
+from app.formats.outline import outline
 
 
 def number(value: float | None, decimals: int = 3, sign: str = "") -> str:
@@ -66,23 +63,6 @@ def prose(text: str | None) -> Markup:
     return Markup().join(
         Markup("<code>%s</code>") % piece if index % 2 else escape(piece) for index, piece in pieces
     )
-
-
-def outline(value: Any, indent: str = "", longest: int | None = LONGEST_DEFINITION) -> str:
-    """JSON in which whatever fits on a line stays on one."""
-    flat = json.dumps(value, ensure_ascii=False)
-    if longest and len(flat) > longest:
-        return f"{flat[:longest]} …"
-    if len(indent + flat) <= LINE or not isinstance(value, dict | list):
-        return flat
-    inner = f"{indent}  "
-    if isinstance(value, dict):
-        lines = [f"{outline(key)}: {outline(item, inner, None)}" for key, item in value.items()]
-    elif any(isinstance(item, dict | list) for item in value):
-        lines = [outline(item, inner, None) for item in value]
-    else:
-        return flat
-    return f"{flat[0]}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{flat[-1]}"
 
 
 FILTERS: dict[str, Callable[..., Any]] = {

@@ -56,9 +56,8 @@ class Upkeep:
 
     def _sweep(self) -> None:
         # In this order: a batch is queued with its workflow, and a worker joins before it claims.
-        with self.database.read() as connection:
-            query = select(batches.c.workflow_id).filter_by(state="queued")
-            queued = set(connection.scalars(query))
+        query = select(batches.c.workflow_id).filter_by(state="queued")
+        queued = {row.workflow_id for row in self.database.rows(query)}
         workflows = DBOS.list_workflows(load_input=False, load_output=False)
         living = self._living_workers()
 
@@ -74,8 +73,7 @@ class Upkeep:
             DBOS.delete_workflows(sorted(over))
 
     def _living_workers(self) -> set[str]:
-        with self.database.read() as connection:
-            beats = [(row.id, row.beats) for row in connection.execute(select(workers))]
+        beats = [(row.id, row.beats) for row in self.database.rows(select(workers))]
         now = time.monotonic()
         self._heard = {beat: self._heard.get(beat, now) for beat in beats}
         silent = {name for (name, _), heard in self._heard.items() if now - heard > SILENCE_SECONDS}
@@ -94,10 +92,7 @@ class Upkeep:
     def _requeue(self, dropped: set[str], orphaned: set[str]) -> None:
         """It also gives work to workers that have just joined."""
         lanes = select(tournaments.c.owner_id, batches.c.lane).join(batches).distinct()
-        with self.database.read() as connection:
-            in_use = connection.execute(
-                lanes.where(batches.c.state.in_(("waiting", "queued")))
-            ).all()
+        in_use = self.database.rows(lanes.where(batches.c.state.in_(("waiting", "queued"))))
         for owner_id, lane in in_use:
             with self.database.write() as connection:
                 queue.lock_owner(connection, owner_id)

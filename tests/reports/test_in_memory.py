@@ -48,7 +48,7 @@ def test_every_report_is_the_same(api, name):
         f"matches/{match.id}/trace": traces.of(results, match.id),
     }
     if name != "paths":
-        lists["outcomes"] = outcomes.page(results)[0]
+        lists["outcomes"] = outcomes.page(results, None, None, 0, 100)[0]
     if "opponents" not in request:
         wholes["evolution/replicator"] = evolution.replicator(results)
         wholes["evolution/fixation"] = evolution.fixation(results)

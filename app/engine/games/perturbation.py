@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from app.engine.kernels import Floats, Struct, bits_at, inlined, unit
+from app.engine.kernels import Floats, Struct, bits_at, inlined
+from app.engine.kernels.randomness import unit
 
 
 class Perturbation(Struct):

@@ -2,18 +2,7 @@
 
 from app.engine.kernels.compiler import CACHE_FOLDER, Kernel, inlined
 from app.engine.kernels.lowering import call, counted_at, struct_at
-from app.engine.kernels.randomness import (
-    BITS,
-    below,
-    bits_at,
-    derive,
-    draw_bits,
-    key_of,
-    other_action,
-    scaled,
-    uniform,
-    unit,
-)
+from app.engine.kernels.randomness import below, bits_at, draw_bits, scaled, uniform
 from app.engine.kernels.state import MatchState, Parent, Seat, State
 from app.engine.kernels.structs import (
     Block,
@@ -21,12 +10,9 @@ from app.engine.kernels.structs import (
     Ints,
     SharedFloats,
     SharedInts,
-    SharedShorts,
-    Shorts,
     Struct,
     fields_of,
     join,
     locate,
     pack,
-    pack_many,
 )

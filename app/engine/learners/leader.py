@@ -64,11 +64,8 @@ def absorb(me: LeaderState, seat: Seat) -> None:
         size, owed = abs(latest[index]), latest[index] + carries[index]
         total = sums[index] + owed
         carries[index] = owed - (total - sums[index])
-        sums[index], sizes[index], peaks[index] = (
-            total,
-            sizes[index] + size,
-            max(peaks[index], size),
-        )
+        sums[index], peaks[index] = total, max(peaks[index], size)
+        sizes[index] += size
 
 
 @inlined

@@ -4,17 +4,8 @@ import numpy as np
 
 from app.engine.definitions import ask
 from app.engine.games.referee import price, referee_of
-from app.engine.kernels import (
-    Floats,
-    Ints,
-    Parent,
-    Seat,
-    SharedInts,
-    draw_bits,
-    inlined,
-    other_action,
-    uniform,
-)
+from app.engine.kernels import Floats, Ints, Parent, Seat, SharedInts, draw_bits, inlined, uniform
+from app.engine.kernels.randomness import other_action
 
 
 class Panel(Parent):

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.engine.kernels import Ints, derive, key_of
+from app.engine.kernels import Ints
+from app.engine.kernels.randomness import derive, key_of
 
 # A name that no entrant can have.
 NOBODY = ""

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from app import limits
 from app.engine.definitions import Expert
 from app.engine.games import COLUMN, ROW, SEATS
-from app.engine.kernels import BITS, Block, Ints, join, pack
+from app.engine.kernels import Block, Ints, join, pack
+from app.engine.kernels.randomness import BITS
 from app.engine.planning.conditions import DEFAULT_TURNS
 from app.engine.planning.kinds import Named
 from app.engine.planning.luck import StreamKeys, length_bits, side_keys

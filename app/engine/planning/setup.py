@@ -14,13 +14,8 @@ from app.fields import WHOLE, ActionName, Name
 ENGINE_VERSION = 2
 
 Seed = Annotated[int, Field(ge=0, lt=2**63), WHOLE]
-FailureAction = Annotated[
-    ActionName | None,
-    Field(
-        description="What a program plays for the rest of a match once it fails. "
-        "Left out, it ranks last."
-    ),
-]
+_ON_FAILURE = "What a program plays for the rest of a match once it fails. Left out, it ranks last."
+FailureAction = Annotated[ActionName | None, Field(description=_ON_FAILURE)]
 NamePair = Annotated[list[Name], Field(min_length=2, max_length=2)]
 
 

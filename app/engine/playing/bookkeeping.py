@@ -6,7 +6,7 @@ from app.engine.games.referee import best_in_hindsight, price, referee_of
 from app.engine.kernels import Floats, Ints, MatchState, Seat, State, inlined, struct_at
 from app.engine.learners.leader import last_figures
 from app.engine.learners.panel import Panel, keep_books, least
-from app.engine.results import GAP_WORDS, HEAD_WORDS, group_words
+from app.engine.results.ledger import GAP_WORDS, HEAD_WORDS, group_words
 
 _group_words = inlined(group_words)
 
@@ -120,11 +120,7 @@ def close_books(
     for side in range(2):
         if accounts[side] >= 0:
             panel = struct_at(column if side else row, 0, Panel)
-            _enter_learner(
-                ledger[accounts[side] :],
-                copies,
-                panel,
-                match_state.column if side else match_state.row,
-            )
+            seat = match_state.column if side else match_state.row
+            _enter_learner(ledger[accounts[side] :], copies, panel, seat)
     if accounts[2] >= 0:
         _enter_costs(ledger[accounts[2] :], copies, match_state, row, accounts[0] >= 0)

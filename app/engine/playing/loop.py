@@ -11,8 +11,6 @@ from app.engine.kernels import (
     Seat,
     SharedFloats,
     SharedInts,
-    SharedShorts,
-    Shorts,
     State,
     Struct,
     bits_at,
@@ -22,6 +20,7 @@ from app.engine.kernels import (
     scaled,
     struct_at,
 )
+from app.engine.kernels.structs import SharedShorts, Shorts
 from app.engine.playing.bookkeeping import close_books
 
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from app.engine.games import COLUMN, ROW
-from app.engine.kernels import Ints, pack_many
+from app.engine.kernels import Ints
+from app.engine.kernels.structs import pack_many
 from app.engine.planning import Schedule, Tile, area, seat_keys
 from app.engine.playing.loop import Match, Pairing
 from app.engine.results import COSTS, CostAccount, LearnerAccount, MatchFault, Recordings, Scores

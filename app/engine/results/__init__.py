@@ -2,14 +2,6 @@
 
 from app.engine.results.bounds import BoundInputs
 from app.engine.results.layout import Bench, Layout
-from app.engine.results.ledger import (
-    GAP_WORDS,
-    HEAD_WORDS,
-    CostAccount,
-    Gap,
-    LearnerAccount,
-    group_words,
-    widened,
-)
+from app.engine.results.ledger import CostAccount, Gap, LearnerAccount
 from app.engine.results.scores import COSTS, Chunk, Fault, MatchFault, Recordings, Scores, runs
 from app.engine.results.tape import ReadChunks, Stretch, TapeReader, chunks_holding, cut

@@ -28,9 +28,9 @@ class Layout(BaseModel):
     names: list[str]
     players: list[int]
     """In the roster's order."""
-    opponents: list[int] | None
-    edges: list[tuple[int, int]] | None
-    newcomers: list[int] | None
+    opponents: list[int] | None = None
+    edges: list[tuple[int, int]] | None = None
+    newcomers: list[int] | None = None
     repetitions: int
     symmetric: bool
     policy_regret: bool

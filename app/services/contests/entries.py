@@ -37,11 +37,7 @@ def _missing(entry_id: int) -> NotFoundError:
 
 
 def find(database: Database, contest: Record, entry_id: int) -> Stored:
-    with database.read() as connection:
-        row = connection.execute(of(contest).where(entries.c.id == entry_id)).first()
-    if row is None:
-        raise _missing(entry_id)
-    return row
+    return database.one(of(contest).where(entries.c.id == entry_id), _missing(entry_id))
 
 
 def find_visible(
@@ -94,16 +90,13 @@ def listed(
     query = of(contest).order_by(entries.c.id).offset(start).limit(limit)
     if mine or not contest.is_run_by(viewer):
         query = query.where(entries.c.entrant_id == (viewer and viewer.id))
-    with database.read() as connection:
-        rows = connection.execute(query).all()
-    return [_entry(database, contest, viewer, row) for row in rows]
+    return [_entry(database, contest, viewer, row) for row in database.rows(query)]
 
 
 def latest_own(database: Database, contest: Record, viewer: Caller) -> Entry | None:
     query = of(contest).where(entries.c.entrant_id == viewer.id).order_by(entries.c.id.desc())
-    with database.read() as connection:
-        row = connection.execute(query.limit(1)).first()
-    return None if row is None else _entry(database, contest, viewer, row)
+    rows = database.rows(query.limit(1))
+    return _entry(database, contest, viewer, rows[0]) if rows else None
 
 
 def lookalikes(database: Database, contest: Record, viewer: Caller | None) -> list[Lookalikes]:
@@ -111,8 +104,7 @@ def lookalikes(database: Database, contest: Record, viewer: Caller | None) -> li
     if not contest.revealed:
         contest.must_be_run_by(viewer, "see which entries behave identically")
     query = of(contest).where(entries.c.status == "active").order_by(entries.c.id)
-    with database.read() as connection:
-        rows = connection.execute(query).all()
+    rows = database.rows(query)
     is_mixed = len({vetting.is_current(row.behaviour) for row in rows}) > 1
     groups = defaultdict(list)
     for row in rows:

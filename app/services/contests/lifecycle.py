@@ -44,7 +44,8 @@ def create(database: Database, caller: Caller, request: NewContest) -> Contest:
         conditions["turns"] = request.turns or DEFAULT_TURNS
     rules = Rules(game_name=game_name, game=game, house=[h.name for h in house], **conditions)
     seed, final_seed = seed_or_drawn(request.seed), seed_or_drawn()
-    _check_house(rules, house, seed, final_seed)
+    _check_house(rules, house, seed)
+    _check_rules(rules, seed, final_seed)
     _check_times(request.opens_at, request.closes_at)
 
     contest_id = secrets.token_hex(12)
@@ -75,8 +76,7 @@ def create(database: Database, caller: Caller, request: NewContest) -> Contest:
     return show(database, records.latest(database, contest_id), caller)
 
 
-def _check_house(rules: Rules, house: list[Named], seed: int, final_seed: int) -> None:
-    """Refuse now what would stop a round, or the final, from being played."""
+def _check_house(rules: Rules, house: list[Named], seed: int) -> None:
     for index, named in enumerate(house):
         if "\x00" in named.name:
             raise InvalidError("text cannot hold a NUL character", "house", index, "name")
@@ -87,8 +87,12 @@ def _check_house(rules: Rules, house: list[Named], seed: int, final_seed: int) -
             schedule = Schedule(rules.setup(house, seed))
             schedule.try_out_programs()
             tiles(schedule)
+
+
+def _check_rules(rules: Rules, *seeds: int) -> None:
+    """Refuse now what would stop a round, or the final, from being played."""
     row, column = ([Named(name=a[0], definition=Constant(play=a[0]))] for a in rules.game.actions)
-    for each in (seed, final_seed):
+    for each in seeds:
         tiles(Schedule(rules.setup(row, each, opponents=column)))
 
 
@@ -97,13 +101,6 @@ def _check_times(opens_at: datetime | None, closes_at: datetime | None) -> None:
         raise InvalidError("that time has passed", "closes_at")
     if opens_at and closes_at and closes_at <= opens_at:
         raise InvalidError("it must come after opens_at", "closes_at")
-
-
-def _check_failure_action(rules: Rules, action: str | None) -> None:
-    if action is not None:
-        with at("failure_action"):
-            for view in rules.game.views():
-                view.action(action)
 
 
 def _columns(terms: dict[str, Any], rules: Rules, join_code: str | None) -> dict[str, Any]:
@@ -125,10 +122,10 @@ def show(database: Database, contest: Record, viewer: Caller | None) -> Contest:
         left = viewer and submissions.left(connection, contest, viewer)
     # Named one by one, so that a new column is not made public by accident.
     shown = "name description opens_at closes_at allowed_kinds quota work_limit class_name"
+    shown += " failure_action revealed public show_names created_at"
     return Contest(
         **{name: getattr(contest, name) for name in shown.split()},
         **rules.conditions(),
-        failure_action=rules.failure_action,
         owner=owner,
         status=contest.status,
         game=rules.game_name,
@@ -136,9 +133,6 @@ def show(database: Database, contest: Record, viewer: Caller | None) -> Contest:
         house=rules.house,
         joinable=contest.join_code is not None,
         join_code=contest.join_code if is_organiser else None,
-        revealed=contest.revealed,
-        public=contest.public,
-        show_names=contest.show_names,
         entrant_count=sum(row.entry_id is not None for row in board.rows),
         submissions_left=left,
         seed=contest.seed if is_organiser or is_over else None,
@@ -146,7 +140,6 @@ def show(database: Database, contest: Record, viewer: Caller | None) -> Contest:
         final_seed=contest.final_seed if is_over else None,
         final_salt=contest.final_salt if is_over else None,
         error=contest.error if is_organiser else None,
-        created_at=contest.created_at,
     )
 
 
@@ -158,9 +151,10 @@ def recent(
     if mine:
         query = query.where(contests.c.owner_id == (viewer and viewer.id))
     query = query.order_by(contests.c.created_at.desc(), contests.c.id)
-    with database.read() as connection:
-        rows = connection.execute(query.offset(start).limit(limit)).all()
-    return [show(database, Record(*row), viewer) for row in rows]
+    return [
+        show(database, Record(*row), viewer)
+        for row in database.rows(query.offset(start).limit(limit))
+    ]
 
 
 def change(database: Database, contest: Record, caller: Caller, request: Terms) -> Contest:
@@ -175,7 +169,8 @@ def change(database: Database, contest: Record, caller: Caller, request: Terms) 
             _check_times(**new_times)
         if terms.get("failure_action", contest.failure_action) != contest.failure_action:
             contest.must_not_have_closed()
-            _check_failure_action(rules, request.failure_action)
+            changed = rules.model_copy(update={"failure_action": request.failure_action})
+            _check_rules(changed, contest.seed)
             rounds.outdate(database, connection, contest)
         if terms:
             records.change(connection, contest.id, **_columns(terms, rules, contest.join_code))

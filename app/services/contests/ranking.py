@@ -84,9 +84,6 @@ def layout_of(rules: Rules, players: list[Player]) -> Layout:
     return Layout(
         names=[player.name for player in players],
         players=list(range(len(players))),
-        opponents=None,
-        edges=None,
-        newcomers=None,
         repetitions=rules.repetitions,
         symmetric=row is column,
         policy_regret=False,

@@ -136,42 +136,28 @@ def visible_to(viewer: Caller | None) -> ColumnElement[bool]:
     return contests.c.class_name.is_(None) | listed_for(viewer, contests) | in_class
 
 
-def _named(database: Database, name: str, *conditions: ColumnElement[bool]) -> Record:
-    with database.read() as connection:
-        row = connection.execute(RECORDS.where(contests.c.name == name, *conditions)).first()
-    if row is None:
-        raise NotFoundError(f"there is no contest {name!r}, or it is only for its class's keys")
-    return Record(*row)
-
-
-def find(database: Database, name: str) -> Record:
+def find(database: Database, name: str, *conditions: ColumnElement[bool]) -> Record:
     """Whoever may see it."""
-    return _named(database, name)
+    missing = NotFoundError(f"there is no contest {name!r}, or it is only for its class's keys")
+    return Record(*database.one(RECORDS.where(contests.c.name == name, *conditions), missing))
 
 
 def find_visible(database: Database, viewer: Caller | None, name: str) -> Record:
-    return _named(database, name, visible_to(viewer))
+    return find(database, name, visible_to(viewer))
 
 
 def _deleted() -> NotFoundError:
     return NotFoundError("the contest has been deleted")
 
 
-def _by_id(connection: Connection, contest_id: str, lock: bool) -> Record:
-    query = RECORDS.filter_by(id=contest_id)
-    row = connection.execute(query.with_for_update(key_share=True) if lock else query).first()
-    if row is None:
-        raise _deleted()
-    return Record(*row)
-
-
 def latest(database: Database, contest_id: str) -> Record:
-    with database.read() as connection:
-        return _by_id(connection, contest_id, lock=False)
+    return Record(*database.one(RECORDS.filter_by(id=contest_id), _deleted()))
 
 
 def lock(connection: Connection, contest_id: str) -> Record:
-    return _by_id(connection, contest_id, lock=True)
+    for row in connection.execute(RECORDS.filter_by(id=contest_id).with_for_update(key_share=True)):
+        return Record(*row)
+    raise _deleted()
 
 
 def change(connection: Connection, contest_id: str, **values: Any) -> None:
@@ -179,11 +165,7 @@ def change(connection: Connection, contest_id: str, **values: Any) -> None:
 
 
 def stored(database: Database, column: ColumnElement[Any], **key: Any) -> Any:
-    with database.read() as connection:
-        value = connection.scalar(select(column).filter_by(**key))
-    if value is None:
-        raise _deleted()
-    return value
+    return database.one(select(column).filter_by(**key), _deleted())[0]
 
 
 def rules(database: Database, contest: Record) -> Rules:

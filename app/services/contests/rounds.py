@@ -51,8 +51,7 @@ def due(database: Database) -> list[str]:
         ),
         ~in_play,
     )
-    with database.read() as connection:
-        return list(connection.scalars(query))
+    return [row.id for row in database.rows(query)]
 
 
 def advance(database: Database, contest_id: str) -> None:
@@ -91,9 +90,8 @@ class _Step:
         """The entries that wait, oldest first, each with the rounds that have failed with it."""
         player = entries.c.id, entries.c.name, entries.c.entrant_id, keys.c.name.label("entrant")
         query = select(*player, entries.c.failures).select_from(entries).outerjoin(keys)
-        with self.database.read() as connection:
-            rows = connection.execute(query.where(_queued(self.contest.id)).order_by(entries.c.id))
-            return [(Player(**row._mapping), row.failures) for row in rows]
+        rows = self.database.rows(query.where(_queued(self.contest.id)).order_by(entries.c.id))
+        return [(Player(**row._mapping), row.failures) for row in rows]
 
     def _players(self, round_id: str | None) -> list[Player]:
         """The board's players by name, with the newcomers among them."""

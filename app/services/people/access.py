@@ -55,8 +55,5 @@ def identify(database: Database, admin_key: str, key: str) -> Caller:
     query = select(keys.c.id, keys.c.name, keys.c.role).filter_by(
         digest=digest(key), revoked_at=None
     )
-    with database.read() as connection:
-        row = connection.execute(query).first()
-    if row is None:
-        raise UnauthorizedError("the key is unknown, or has been revoked")
-    return Caller(*row)
+    missing = UnauthorizedError("the key is unknown, or has been revoked")
+    return Caller(*database.one(query, missing))

@@ -167,8 +167,7 @@ def listed(
     query = _seen_by(caller)
     if class_name is not None:
         query = query.where(classmates.c.class_name == class_name)
-    with database.read() as connection:
-        return [Key(**row._mapping) for row in connection.execute(query.offset(start).limit(limit))]
+    return [Key(**row._mapping) for row in database.rows(query.offset(start).limit(limit))]
 
 
 def details(connection: Connection, caller: Caller) -> dict[str, dict[str, str | None]]:
