@@ -80,7 +80,7 @@ def add_game_version(
 def create_strategy(
     request: Request, response: Response, database: Db, caller: Writer, body: NewStrategy
 ) -> Stored:
-    """An expert given by name stays the strategy that the name means now, in its latest version."""
+    """An expert given by name stays the strategy that the name means now, whatever others store."""
     return _created(
         request, response, storing.create(database, caller, "strategy", body.name, body)
     )

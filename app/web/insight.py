@@ -55,7 +55,8 @@ async def outcomes_part(
             ranks = {row.name: row.rank for row in standings(stored)}
             found.sort(key=lambda row: ranks.get(row.name, 0))
         sheet = Sheet(found, start, len(found) if has_more else ROWS, has_more)
-        return {"id": stored.id, "sheet": sheet, "with_replies": player is not None}
+        shown = {"with_replies": player is not None, "seats_differ": stored.layout.player_sides[1:]}
+        return {"id": stored.id, "sheet": sheet, **shown}
 
     return await visit.part("outcomes", gather)
 

@@ -178,3 +178,28 @@ def test_a_new_version_is_checked_against_the_game_that_it_keeps(person, name):
     assert (
         answer(owner.put(address, json={"definition": constant("C"), "game": None}))["game"] is None
     )
+
+
+def test_only_its_owners_edits_change_a_learner(person, name):
+    lecturer, student = person("organiser"), person()
+    store(lecturer, name, "constant", play="C")
+    store(lecturer, f"over-{name}", "hedge", experts=[name])
+    for each in (name, f"over-{name}"):
+        answer(lecturer.patch(f"/v1/strategies/{each}", json=PUBLIC))
+    store(student, "near", "hedge", experts=[name])
+    store(student, "far", "hedge", experts=[f"over-{name}"])
+
+    defect = {"definition": {"kind": "constant", "play": "D"}}
+    answer(lecturer.put(f"/v1/strategies/{name}", json=defect))
+    assert [score(student, each) for each in ("near", "far", f"over-{name}")] == [3, 3, 5]
+
+    lecturer.delete(f"/v1/strategies/{name}")
+    answer(lecturer.post("/v1/strategies", json={"name": name, **defect, **PUBLIC}), 201)
+    assert "has been deleted" in refusal(student, "near")
+    for who, each in (
+        (lecturer, name),
+        (lecturer, f"over-{name}"),
+        (student, "near"),
+        (student, "far"),
+    ):
+        who.delete(f"/v1/strategies/{each}")

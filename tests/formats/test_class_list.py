@@ -151,3 +151,12 @@ def test_chosen_columns_and_delimiter():
 def test_refusals(text, options, message):
     with pytest.raises(InvalidError, match=message):
         read(text, **options)
+
+
+@pytest.mark.parametrize(
+    "row",
+    ["20231001  Ann Lee   55", "1001 Ann Lee", "1. Ann Lee", "Ann Lee   55", "Ann Lee s1234567"],
+)
+def test_a_row_that_only_spaces_divide_is_no_name(row):
+    with pytest.raises(InvalidError, match="is not a name"):
+        read_class_list(f"Cy Fox\n{row}\nDi Roe\n")

@@ -12,7 +12,9 @@ is_student_number = re.compile(r"#?[A-Za-z]{0,3}[0-9]{4,}+[A-Za-z]?").fullmatch
 is_missing = re.compile(r"[-–—?.#=_*`~]*+|NaN|NULL|(?i:#?n/a|#[A-Z/0]++[!?])").fullmatch
 is_mark = re.compile(r"[A-F][-+*]?|(?i:pass(ed)?|fail(ed)?|absent|present|yes|no)").fullmatch
 # A row that was not split. "Student 1001" may be a name, and "Wei Sample (1002)" tells two apart.
-is_several_cells = re.compile(r"[\t;|]|\S\s++\S++\s++(?:[0-9]{4}|[0-9]++[.,][0-9])").search
+is_several_cells = re.compile(
+    r"[\t;|]|^#?[A-Za-z]{0,3}\d++[.)]?\s|\s\s\d|\S\s++\S++\s++(?:\w{0,3}\d{4}|\d++[.,]\d)"
+).search
 is_summary = re.compile(
     r"(?:(?:grand|overall|class|course|group) )?"
     r"(?:(?:sub)?totals?|sum|count|mean|median|averages?|points possible|summe|gesamt|mittelwert"

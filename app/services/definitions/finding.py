@@ -3,7 +3,7 @@
 from typing import Any
 
 from pydantic_core import from_json
-from sqlalchemy import Connection, Row, Select, case, exists, func, null, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, case, exists, func, null, select
 
 from app.catalogue.names import fold, suggestion
 from app.errors import InvalidError, NotFoundError
@@ -52,13 +52,13 @@ def exactly(
     collection: Collection,
     owner_id: str,
     name: str,
-    version: int | None = None,
+    *conditions: ColumnElement[bool],
 ) -> Stored | None:
+    """The latest version that meets the conditions."""
     query = _versions(viewer, collection).where(
-        definitions.c.owner_id == owner_id, definitions.c.name == name
+        definitions.c.owner_id == owner_id, definitions.c.name == name, *conditions
     )
-    query = _latest(query) if version is None else query.where(definitions.c.version == version)
-    row = connection.execute(query).first()
+    row = connection.execute(query.order_by(definitions.c.version.desc()).limit(1)).first()
     return None if row is None else _stored(row)
 
 
@@ -124,7 +124,8 @@ def get(
             raise NotFoundError(why_missing(connection, viewer, collection, name))
         if version is None or version == found.version:
             return found
-        earlier = exactly(connection, viewer, collection, found.owner_id or "", found.name, version)
+        asked = definitions.c.version == version
+        earlier = exactly(connection, viewer, collection, found.owner_id or "", found.name, asked)
     if earlier is None:
         raise NotFoundError(f"{found.name!r} has versions 1 to {found.version}")
     return earlier

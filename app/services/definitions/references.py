@@ -1,6 +1,10 @@
 """Finds the games and strategies that a request gives by name."""
 
+from dataclasses import dataclass
+from datetime import datetime
+
 from pydantic import TypeAdapter
+from sqlalchemy import true
 
 from app.catalogue.games import GAMES
 from app.catalogue.names import fold
@@ -13,6 +17,7 @@ from app.schemas.definitions import Stored
 from app.services.definitions import built_ins, finding
 from app.services.people.access import Caller
 from app.storage.database import Database
+from app.storage.tables import definitions
 
 _GAME: TypeAdapter[GameDefinition] = TypeAdapter(GameDefinition)
 
@@ -43,7 +48,7 @@ class _ViewersNames:
     def __init__(self, database: Database, viewer: Caller | None) -> None:
         self.database, self.viewer = database, viewer
         self.keys: dict[str, Key | None] = {}
-        self.loaded: dict[Key, Found | None] = {}
+        self.loaded: dict[tuple[Key, datetime | None], Found | None] = {}
 
     def find(self, name: str) -> Found | None:
         if name not in self.keys:
@@ -57,33 +62,41 @@ class _ViewersNames:
         with self.database.read() as connection:
             return finding.why_missing(connection, self.viewer, "strategy", name)
 
-    def load(self, key: Key) -> Found | None:
-        if key not in self.loaded:
-            self.loaded[key] = self._read(*key)
-        return self.loaded[key]
+    def load(self, key: Key, as_of: datetime | None = None) -> Found | None:
+        if (key, as_of) not in self.loaded:
+            self.loaded[key, as_of] = self._read(*key, as_of)
+        return self.loaded[key, as_of]
 
-    def _read(self, owner_id: str | None, name: str) -> Found | None:
+    def _read(self, owner_id: str | None, name: str, as_of: datetime | None) -> Found | None:
         if owner_id is None:
-            built_in = _built_in(name)
-            return (as_named(built_in), _LearnersNames(self, {})) if built_in else None
+            found = _built_in(name)
+            return (as_named(found), _LearnersNames(self, found, {}, None)) if found else None
+        by_then = definitions.c.created_at <= as_of if as_of else true()
         with self.database.read() as connection:
-            stored = finding.exactly(connection, self.viewer, "strategy", owner_id, name)
+            stored = finding.exactly(connection, self.viewer, "strategy", owner_id, name, by_then)
             if stored is None:
                 return None
             experts = finding.column_of(connection, stored, "experts") or {}
-        return as_named(stored), _LearnersNames(self, experts)
+        return as_named(stored), _LearnersNames(self, stored, experts, as_of)
 
 
+@dataclass
 class _LearnersNames:
-    """What its experts' names stood for when a learner was stored, in their latest versions."""
+    """What its experts' names stood for when a learner was stored.
 
-    def __init__(self, viewers: _ViewersNames, experts: dict[str, list[str]]) -> None:
-        self.viewers, self.experts = viewers, experts
+    Its owner's are in their latest versions. Another's stay as they were, with all that they hold.
+    """
+
+    viewers: _ViewersNames
+    learner: Stored
+    experts: dict[str, list[str]]
+    as_of: datetime | None
 
     def find(self, name: str) -> Found | None:
         if name in self.experts:
             owner_id, own_name = self.experts[name]
-            return self.viewers.load((owner_id, own_name))
+            as_of = self.as_of if owner_id == self.learner.owner_id else self.learner.created_at
+            return self.viewers.load((owner_id, own_name), as_of)
         built_in = _built_in(name)
         return self.viewers.load((None, built_in.name)) if built_in else None
 
@@ -112,7 +125,7 @@ def check_strategy(
     """
     names = _ViewersNames(database, owner)
     # It stands in for its earlier version, so that a circle is noticed.
-    names.loaded[owner.id, named.name] = named, names
+    names.loaded[(owner.id, named.name), None] = named, names
     strategy = Resolver(names).entrant(named).definition
     with at("definition"):
         if meant_for:
