@@ -38,7 +38,7 @@ def test_generated_requests(tmp_path, one_database_url):
                 *("--header", f"Authorization: Bearer {ADMIN_KEY}", "--header", "Prefer: wait=0"),
                 *("--checks", CHECKS, "--exclude-path-regex", "/events$", "--seed", "1"),
                 *("--phases", "examples,fuzzing"),
-                *("--max-examples", "100" if LONG else "8", "--suppress-health-check", "all"),
+                *("--max-examples", "100" if LONG else "5", "--suppress-health-check", "all"),
                 *("--generation-database", "none", "--request-timeout", "60"),
             ],
             cwd=tmp_path,

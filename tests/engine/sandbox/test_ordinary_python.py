@@ -191,7 +191,7 @@ def test_a_student_program_plays_the_same_moves(name, unrelated):
         "from bisect import insort; insort(theirs, 'A')",
         "import operator; operator.methodcaller('sort')(theirs)",
         "import collections; collections.ChainMap(theirs)[0] = 'X'",
-        "import dataclasses; dict(dataclasses.inspect.getmembers(theirs))['sort']()",
+        "import typing; typing.sys.modules['operator'].methodcaller('sort')(theirs)",
         "import copy\nclass A:\n"
         "    def __reduce__(_): return lambda: theirs, (), None, None, iter([(0, 'X')])\n"
         "copy.copy(A())",
