@@ -45,6 +45,10 @@ SAVED = {
         "OrgDefinedId,Username,Last Name,First Name,Email,End-of-Line Indicator\n"
         f"#2001,#iroy,Roy,Inès,{INES},#\n#2002,#lna,Na,Li,{LI},#"
     ),
+    "with staff": (
+        "Name,ID,Email,Role\nDr O,7,o@example.org,Instructor\nKim Ta,8,kim@example.org,TA\n"
+        f'Inès Roy,2001,{INES},Student\nLi Na,2002,{LI},"Student, Tutor"'
+    ),
     "German Excel": f"Name;Vorname;Matr.-Nr.;Mail;Note\nRoy;Inès;2001;{INES};1,3\nNa;Li;2002;{LI}",
     "Spanish": f"Nombre,Apellido(s),Número de ID,Correo\nInès,Roy,2001,{INES}\nLi,Na,2002,{LI}",
     "Google Forms": (

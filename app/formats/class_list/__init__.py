@@ -10,7 +10,7 @@ from itertools import filterfalse, islice
 from app.errors import InvalidError
 from app.formats.class_list import cells
 from app.formats.class_list.columns import Columns, by_contents, by_heading, cell, find_header
-from app.formats.class_list.headings import is_heading
+from app.formats.class_list.headings import ROLES, is_heading, plain
 from app.formats.csv_table import Row, best_delimiter, find_rows
 from app.formats.text import refusal, shown
 from app.limits import CLASS_SIZE
@@ -72,7 +72,7 @@ class _Reader:
     def read(self, rows: list[Row]) -> list[Student]:
         header = find_header(rows, self._chosen)
         if header:
-            rows = self._below(header, rows)
+            rows = self._without_staff(header, self._below(header, rows))
         if header is None or len(header.cells) == 1:
             rows = list(map(self._rejoined, rows))
         rows = self._without(rows, "a total", _is_total)
@@ -121,6 +121,10 @@ class _Reader:
         for row in filter(test, rows):
             self._skip(row, what)
         return list(filterfalse(test, rows))
+
+    def _without_staff(self, header: Row, rows: list[Row]) -> list[Row]:
+        role = next((at for at, each in enumerate(header.cells) if plain(each) in ROLES), None)
+        return self._without(rows, "staff", lambda row: cells.is_staff(cell(row, role)))
 
     def _without_remarks(self, rows: list[Row], text: Callable[[Row], str]) -> list[Row]:
         """Subheadings and footers. If most rows read like one, they are teams such as `Group 1`."""

@@ -29,6 +29,10 @@ is_title = re.compile(
     r"|printed|downloaded|(?:teilnehmer|kurs|namens)?liste)\b",
     re.IGNORECASE,
 ).search
+is_staff = re.compile(
+    r"(?i)(non-editing )?teacher|instructor|lecturer|professor|tutor|ta|teaching assistant"
+    r"|grader|trainer(/in)?|dozent(/in)?|enseignant|profesor"
+).fullmatch
 holds_course_number = re.compile(r"(?<![(\d])\d{3}").search
 _FIGURES = re.compile(r"[-+\d\s.,:/%#()]++|[A-Za-z]{1,3}[0-9]{5,}+[A-Za-z]?")
 

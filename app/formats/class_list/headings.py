@@ -54,6 +54,7 @@ EMAILS = _each(
 )
 # These often hold an address, and never a name.
 LOGINS = _each("SIS Login ID, login ID, login, username, user ID, Benutzername, Anmeldename")
+ROLES = _each("role, roles, Rolle, Rollen, rôle, rôles, rol")
 _KNOWN = {*FIRST_NAMES, *LAST_NAMES, *NAMES, *NUMBERS, *EMAILS, *LOGINS}
 
 
