@@ -1,11 +1,8 @@
 import json
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 from pathlib import Path
 
-import psycopg
 from alembic import command
 
 from app.catalogue.names import fold
@@ -14,6 +11,7 @@ from app.storage.database import Database
 from app.storage.migrate import alembic_config, migrate
 from harness.servers import ADMIN_KEY, ROOT, Process
 from tests.contests import constant
+from tests.storage.dumps import run_script
 
 FIRST_RELEASE = Path(__file__).with_name("releases") / "0.1.0"
 # By day: B takes the very name by which A's learner gives A's expert, and later uses A's.
@@ -44,12 +42,7 @@ def restore_with_two_students(database_url, folder):
         time, text = f"2027-01-0{day} 00:00:00.000000", json.dumps(definition)
         values = "strategy", name, 1, fold(name), owner, definition["kind"], "", time, text
         script += f"\nINSERT INTO {schema}.definitions VALUES {values};"
-    if database_url:
-        with psycopg.connect(database_url) as connection:
-            connection.execute(script)
-    else:
-        with closing(sqlite3.connect(folder / "arena.db")) as connection:
-            connection.executescript(script)
+    run_script(script, database_url, folder)
 
 
 def test_what_0_1_0_stored_is_private_until_published_and_keeps_its_meaning(database_url, tmp_path):

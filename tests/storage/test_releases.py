@@ -1,11 +1,9 @@
 """What each release stored opens whole, and the work that it queued finishes."""
 
 import json
-import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-import psycopg
 import pytest
 
 from app.services.contests import rounds
@@ -13,6 +11,7 @@ from app.storage.database import Database
 from harness.servers import Process, eventually
 from tests.contests import STANDING
 from tests.listening import Listening
+from tests.storage.dumps import run_script
 
 RELEASES = sorted(Path(__file__).with_name("releases").iterdir())
 CONTEST = "/v1/contests/class"
@@ -35,12 +34,7 @@ def restore(release, database_url, folder, *changes):
         (release / f"{name}.{kind}").read_text(encoding="utf-8") for kind in ("sql", "json")
     )
     for script in (dump, *changes):
-        if database_url:
-            with psycopg.connect(database_url) as connection:
-                connection.execute(script)
-        else:
-            with closing(sqlite3.connect(folder / "arena.db")) as connection:
-                connection.executescript(script)
+        run_script(script, database_url, folder)
     return json.loads(recorded).values()
 
 
