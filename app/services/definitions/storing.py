@@ -46,9 +46,9 @@ def add_version(
 ) -> Stored:
     if request.name not in (None, name):
         raise InvalidError(f"a new version keeps the name {name!r}", "name")
-    key, given = _claim(database, caller, collection, name, owner_id), request.model_fields_set
+    key, earlier = _claim(database, caller, collection, name, owner_id)
+    given = request.model_fields_set
     owner = caller if caller.id == key["owner_id"] else caller.as_owner(key["owner_id"])
-    earlier = finding.get(database, caller, collection, name, owner_id=key["owner_id"])
     changes = _columns(database, owner, name, request, earlier)
     changes |= request.model_dump(include=given & {"description"})
     with database.write() as connection:
@@ -67,7 +67,7 @@ def publish(
     owner_id: str | None,
     public: bool,
 ) -> Stored:
-    key = _claim(database, caller, collection, name, owner_id)
+    key, _ = _claim(database, caller, collection, name, owner_id)
     with database.write() as connection:
         _lock(connection, key)
         return _set_public(connection, caller, key, public)
@@ -76,7 +76,7 @@ def publish(
 def remove(
     database: Database, caller: Caller, collection: Collection, name: str, owner_id: str | None
 ) -> None:
-    key = _claim(database, caller, collection, name, owner_id)
+    key, _ = _claim(database, caller, collection, name, owner_id)
     with database.write() as connection:
         _lock(connection, key)
         connection.execute(delete(tables.definitions).filter_by(**key))
@@ -107,15 +107,15 @@ def _json(value: object) -> str:
 
 def _claim(
     database: Database, caller: Caller, collection: Collection, name: str, owner_id: str | None
-) -> dict[str, Any]:
-    """The key of the rows that the caller means, and may change."""
+) -> tuple[dict[str, Any], Stored]:
+    """The key of the rows that the caller means and may change, and their latest version."""
     found = finding.get(database, caller, collection, name, owner_id=owner_id)
     if found.owner_id is None:
         raise ForbiddenError(f"{name!r} is built in, and cannot be changed")
     if found.name != name:
         raise NotFoundError(f"there is no {collection} {name!r}; did you mean {found.name!r}?")
     caller.must_control(found.owner_id, repr(name))
-    return {"collection": collection, "owner_id": found.owner_id, "name": name}
+    return {"collection": collection, "owner_id": found.owner_id, "name": name}, found
 
 
 def _lock(connection: Connection, key: dict[str, Any]) -> finding.Query:
