@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import filterfalse, islice
+from itertools import islice
 
 from app.errors import InvalidError
 from app.formats.class_list import cells
@@ -118,9 +118,13 @@ class _Reader:
         return row
 
     def _without(self, rows: list[Row], what: str, test: Callable[[Row], object]) -> list[Row]:
-        for row in filter(test, rows):
-            self._skip(row, what)
-        return list(filterfalse(test, rows))
+        kept = []
+        for row in rows:
+            if test(row):
+                self._skip(row, what)
+            else:
+                kept.append(row)
+        return kept
 
     def _without_staff(self, header: Row, rows: list[Row]) -> list[Row]:
         role = next((at for at, each in enumerate(header.cells) if plain(each) in ROLES), None)
