@@ -1,0 +1,11 @@
+"""Shares one process's processors and memory between the owners of costly work.
+
+Such work runs as a `Task`. It calls `pause` often, and says what it needs with `Holding`. Outside a
+task, as in `app.local`, neither does anything.
+"""
+
+from app.pacing.memory import budget
+from app.pacing.processors import processors
+from app.pacing.tasks import GoneError, Holding, Task, pause
+
+__all__ = ["GoneError", "Holding", "Task", "budget", "pause", "processors"]

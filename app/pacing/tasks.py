@@ -1,0 +1,87 @@
+"""One piece of costly work: a batch, or the answer to a request."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Self
+
+from app.pacing.memory import Holder, budget
+from app.pacing.processors import Runner, processors
+
+SLICE_SECONDS = 0.02
+# How soon a task that waits notices that it is not wanted, or that those ahead of it are blocked.
+WAKE_SECONDS = 0.25
+MEMORY_POLL_SECONDS = 0.02
+
+_current: ContextVar["Task | None"] = ContextVar("task", default=None)
+
+
+class GoneError(BaseException):
+    """Nobody wants the result any more. Like a cancellation, it passes `except Exception`."""
+
+
+class Task:
+    def __init__(self, owner: str, gone: threading.Event | None = None) -> None:
+        self.owner, self.gone = owner, gone or threading.Event()
+        self.memory = Holder(owner)
+        self._runner = Runner(owner)
+        self.slice_ends = 0.0
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """In one thread at a time."""
+        token = _current.set(self)
+        try:
+            self.give_way()
+            yield
+        finally:
+            processors.leave(self._runner)
+            _current.reset(token)
+
+    def give_way(self) -> None:
+        while not self.gone.is_set():
+            if processors.ask(self._runner):
+                self.slice_ends = time.monotonic() + SLICE_SECONDS
+                return
+            self._runner.may_run.wait(WAKE_SECONDS)
+        raise GoneError
+
+    def hold(self, size: int) -> None:
+        """Waits until there is room."""
+        if budget.resize(self.memory, size):
+            return
+        processors.leave(self._runner)
+        while not (self.gone.wait(MEMORY_POLL_SECONDS) or budget.resize(self.memory, size)):
+            pass
+        self.give_way()
+
+
+def pause() -> None:
+    """Lets others run, and raises `GoneError`. Never call it in a transaction."""
+    task = _current.get()
+    if task and time.monotonic() > task.slice_ends:
+        task.give_way()
+
+
+class Holding:
+    """Bytes that the current task is about to use, on top of what it holds."""
+
+    def __init__(self, size: float = 0) -> None:
+        self._task, self.size = _current.get(), 0
+        self.resize(size)
+
+    def resize(self, size: float) -> None:
+        if task := self._task:
+            others = task.memory.size - self.size
+            try:
+                task.hold(others + int(size))
+            finally:
+                self.size = task.memory.size - others
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.resize(0)
