@@ -84,12 +84,12 @@ class MemoryResults(Results):
 def run(setup: Setup, histories: bool = True, prints_of: str | None = None) -> MemoryResults:
     """`prints_of` names an entrant whose prints are wanted, which takes playing it again."""
     results = MemoryResults(Schedule(setup))
+    printer = None if prints_of is None else results.layout.names.index(prints_of)
     for tile in results.tiles:
-        with closing(Play(results.schedule, tile)) as play:
+        with closing(Play(results.schedule, tile, prints_of=printer)) as play:
             chunks = [chunk for chunk in play.chunks() if histories]
             results.played.append((chunks, play.scores()))
-            if prints_of is not None:
-                results.printed |= play.lockstep.printed(results.layout.names.index(prints_of))
+            results.printed |= play.printed
     return results
 
 

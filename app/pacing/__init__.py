@@ -4,8 +4,8 @@ Such work runs as a `Task`. It calls `pause` often, and says what it needs with 
 task, as in `app.local`, neither does anything.
 """
 
-from app.pacing.memory import budget
+from app.pacing.memory import MIB, budget
 from app.pacing.processors import processors
 from app.pacing.tasks import GoneError, Holding, Task, pause
 
-__all__ = ["GoneError", "Holding", "Task", "budget", "pause", "processors"]
+__all__ = ["MIB", "GoneError", "Holding", "Task", "budget", "pause", "processors"]

@@ -50,12 +50,12 @@ class Task:
 
     def hold(self, size: int) -> None:
         """Waits until there is room."""
-        if budget.resize(self.memory, size):
-            return
-        processors.leave(self._runner)
-        while not (self.gone.wait(MEMORY_POLL_SECONDS) or budget.resize(self.memory, size)):
-            pass
-        self.give_way()
+        while not budget.resize(self.memory, size):
+            processors.leave(self._runner)
+            self.slice_ends = 0.0
+            if self.gone.wait(MEMORY_POLL_SECONDS):
+                budget.resize(self.memory, self.memory.size)  # So it stops waiting for the loan.
+                raise GoneError
 
 
 def pause() -> None:
@@ -73,12 +73,11 @@ class Holding:
         self.resize(size)
 
     def resize(self, size: float) -> None:
-        if task := self._task:
-            others = task.memory.size - self.size
-            try:
-                task.hold(others + int(size))
-            finally:
-                self.size = task.memory.size - others
+        if self._task:
+            self._task.hold(self._task.memory.size - self.size + int(size))
+        self.size, has_grown = int(size), size > self.size
+        if has_grown:
+            pause()
 
     def __enter__(self) -> Self:
         return self

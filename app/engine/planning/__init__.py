@@ -11,6 +11,7 @@ from app.engine.planning.setup import (
     NamePair,
     Seed,
     Setup,
+    WorkLimit,
     seed_or_drawn,
 )
-from app.engine.planning.tiling import Tile, area, tiles
+from app.engine.planning.tiling import Tile, area, tiles, wave_bytes

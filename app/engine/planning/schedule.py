@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app import limits
-from app.engine.definitions import Expert
-from app.engine.games import COLUMN, ROW, SEATS
+from app.engine.definitions import Blueprint, Expert
+from app.engine.games import COLUMN, ROW, SEATS, SeatView
 from app.engine.kernels import Block, Ints, join, pack
 from app.engine.kernels.randomness import BITS
 from app.engine.planning.conditions import DEFAULT_TURNS
@@ -18,8 +18,9 @@ from app.engine.planning.luck import StreamKeys, length_bits, side_keys
 from app.engine.planning.setup import Setup
 from app.engine.planning.side import Entrant, Side
 from app.engine.results import Bench, Layout
-from app.engine.strategies.python import try_out
+from app.engine.strategies.python import LEAST_NANOSECONDS, try_out
 from app.errors import InvalidError, at
+from app.pacing import MIB, budget
 
 
 class Schedule:
@@ -60,11 +61,15 @@ class Schedule:
         return any(side.has_programs.any() for side in self.sides)
 
     def try_out_programs(self) -> None:
+        """Refuse those that fail at once, and price the others by what they were seen to spend."""
         for side in dict.fromkeys(self.sides):
-            for number in np.flatnonzero(side.has_programs[: len(self.entrants)]).tolist():
-                with at(*self.entrants[number].place, "definition"):
-                    for _, source in side.blueprints[number].programs:
-                        try_out(source, side.view)
+            for number in np.flatnonzero(side.has_programs).tolist():
+                # An expert that plays alone comes after its learner, and has passed with it.
+                place = self.entrants[number].place if number < len(self.entrants) else ()
+                with at(*place, "definition"):
+                    blueprint = side.blueprints[number]
+                    measured = _try_out(blueprint, side.view, self.lengths.mean())
+                    side.nanoseconds[number] = blueprint.nanoseconds + measured
 
     def _lay_out(self) -> Layout:
         setup, (rows, columns) = self.setup, self.sides
@@ -170,6 +175,21 @@ class Schedule:
         if self.layout.symmetric:
             return rows, row_starts, column_starts
         return join([rows, columns]), row_starts, column_starts + len(rows)
+
+
+def _try_out(blueprint: Blueprint, view: SeatView, turns: float) -> float:
+    """The nanoseconds a turn that its programs take, beyond what the simplest would."""
+    nanoseconds, size = 0.0, 0
+    for _, source in blueprint.programs:
+        trial = try_out(source, view)
+        measured = trial.nanoseconds_a_move + trial.nanoseconds_to_start / turns
+        nanoseconds += max(measured - LEAST_NANOSECONDS, 0)
+        if (size := size + trial.bytes) > budget.most:
+            raise InvalidError(
+                f"its programs need more than the {budget.most // MIB} MiB of memory that this "
+                "server gives to one match"
+            )
+    return nanoseconds
 
 
 def _entrants(setup: Setup) -> list[Entrant]:

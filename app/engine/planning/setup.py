@@ -8,7 +8,7 @@ from pydantic import Field
 from app.engine.games import GameDefinition
 from app.engine.planning.conditions import Conditions
 from app.engine.planning.kinds import Named
-from app.fields import WHOLE, ActionName, Name
+from app.fields import WHOLE, ActionName, Model, Name
 
 # Raised by any change that makes a setup play differently. The recorded playthroughs notice one.
 ENGINE_VERSION = 2
@@ -19,6 +19,13 @@ FailureAction = Annotated[ActionName | None, Field(description=_ON_FAILURE)]
 NamePair = Annotated[list[Name], Field(min_length=2, max_length=2)]
 
 
+class WorkLimit(Model):
+    """An entrant may spend so much on each turn so far, and on `least_turns` from the start."""
+
+    nanoseconds_a_turn: float
+    least_turns: int
+
+
 class Setup(Conditions):
     game: GameDefinition
     players: list[Named]
@@ -27,6 +34,8 @@ class Setup(Conditions):
     newcomers: list[Name] | None = None
     """Play only the pairings that these players are in."""
     failure_action: FailureAction = None
+    work_limits: dict[str, WorkLimit] = Field(default_factory=dict)
+    """By name. An entrant's programs share its limit equally, and fail when they pass it."""
     regret: bool = True
     seed: Seed
 

@@ -14,6 +14,7 @@ from app.engine.kernels import Block, Floats, Ints, join
 from app.engine.planning.kinds import Named
 from app.engine.planning.luck import NOBODY, Identity
 from app.errors import InvalidError, at
+from app.pacing import pause
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,11 @@ class Side:
 
     @cached_property
     def has_programs(self) -> NDArray[np.bool_]:
-        return self._each(lambda blueprint: bool(blueprint.programs), np.bool_)
+        return self.program_counts > 0
+
+    @cached_property
+    def program_counts(self) -> Ints:
+        return self._each(lambda blueprint: len(blueprint.programs), np.int64)
 
     @cached_property
     def deterministic(self) -> NDArray[np.bool_]:
@@ -90,6 +95,7 @@ class Side:
 
 
 def _build(entrant: Entrant, view: SeatView) -> Blueprint:
+    pause()
     with at(*entrant.place, "definition"):
         try:
             return entrant.named.definition.build(view)

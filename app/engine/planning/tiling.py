@@ -8,10 +8,12 @@ from itertools import pairwise
 import numpy as np
 
 from app import limits
+from app.engine import sandbox
 from app.engine.games import COLUMN, ROW
 from app.engine.kernels import Ints
 from app.engine.planning.schedule import Schedule
 from app.engine.results import CostAccount, LearnerAccount
+from app.pacing import Holding, budget, pause
 
 # A job costs about 10 ms on its own account. A long one delays whatever waits behind it.
 LEAST_SECONDS, MOST_SECONDS = 0.02, 0.2
@@ -21,6 +23,7 @@ TILES_WANTED = 8
 WITH_PROGRAMS = 2, 0.6
 # Mostly the storing of a match, and of a number in the ledger. They also bound a tile's memory.
 MATCH_NANOSECONDS, LEDGER_NANOSECONDS = 200, 30
+TILING_BYTES_A_PAIRING = 16
 
 
 @dataclass(frozen=True)
@@ -39,10 +42,16 @@ class Tile:
 
 
 def tiles(schedule: Schedule) -> list[Tile]:
-    meets, lengths, count = schedule.meets, schedule.lengths, len(schedule.entrants)
+    meets, lengths = schedule.meets, schedule.lengths
     limits.MATCHES.check(int(np.count_nonzero(meets)) * len(lengths))
     if schedule.has_programs:
         limits.PROGRAM_TURNS.check(lengths.max(), "turns" if schedule.known_turns else "prob_end")
+    with Holding(TILING_BYTES_A_PAIRING * meets.size):
+        return _cut(schedule)
+
+
+def _cut(schedule: Schedule) -> list[Tile]:
+    meets, lengths, count = schedule.meets, schedule.lengths, len(schedule.entrants)
     tiler = _Tiler(schedule)
     limits.WORK_SECONDS.check(tiler.total)
     limits.HISTORY_BYTES.check(tiler.history_bytes())
@@ -52,6 +61,11 @@ def tiles(schedule: Schedule) -> list[Tile]:
     rows, columns = (range(count, size) for size in meets.shape)
     regions = ((entrants, entrants), (rows, entrants), (entrants, columns))
     return [tile for region in regions for tile in tiler.cut(Tile(*region, every))]
+
+
+def wave_bytes() -> int:
+    """The memory to plan on for the matches with programs that are open at once."""
+    return budget.size // 8
 
 
 def area(tile: Tile) -> tuple[slice, slice]:
@@ -95,6 +109,7 @@ class _Tiler:
         return size
 
     def cut(self, tile: Tile) -> Iterator[Tile]:
+        pause()
         seconds = self.seconds[area(tile)]
         by_row, by_column = seconds.sum(1), seconds.sum(0)
         rows, columns = np.flatnonzero(by_row), np.flatnonzero(by_column)
@@ -104,11 +119,12 @@ class _Tiler:
         tile = replace(tile, rows=tile.rows[row_span], columns=tile.columns[column_span])
         total = float(by_row.sum())
         parts = max(1, round(total / self.target))
-        if parts == 1 or len(rows) == len(columns) == 1:
+        if len(rows) == len(columns) == 1 or (parts == 1 and self._fits_a_wave(tile)):
             yield from self._by_repetitions(
                 tile, total, 1 if self.once[area(tile)].all() else parts
             )
             return
+        parts = max(parts, 2)
         # Tiles stay near square, so that each sandboxed program has many matches in its tile.
         across = len(rows) >= len(columns)
         reached = np.cumsum(by_row[row_span] if across else by_column[column_span])[:-1]
@@ -118,6 +134,18 @@ class _Tiler:
                 yield from self.cut(replace(tile, rows=tile.rows[half]))
             else:
                 yield from self.cut(replace(tile, columns=tile.columns[half]))
+
+    def _fits_a_wave(self, tile: Tile) -> bool:
+        """Otherwise each wave would start the same programs again, for a few matches each."""
+        if not self.schedule.has_programs:
+            return True
+        (rows, columns), (row_side, column_side) = area(tile), self.schedule.sides
+        programs = row_side.program_counts[rows].sum() + column_side.program_counts[columns].sum()
+        if row_side is column_side:
+            both = slice(max(rows.start, columns.start), min(rows.stop, columns.stop))
+            programs -= row_side.program_counts[both].sum()
+        each = sandbox.SHARED_ALLOWANCES[0] + sandbox.INSTANCE_OVERHEAD
+        return bool(programs * each <= wave_bytes())
 
     def _by_repetitions(self, tile: Tile, seconds: float, parts: int) -> Iterator[Tile]:
         lengths = self.schedule.lengths

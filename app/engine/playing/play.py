@@ -8,23 +8,39 @@ from app.engine.kernels import Block, Ints, locate, pack
 from app.engine.planning import Schedule, Tile
 from app.engine.playing.lockstep import Lockstep
 from app.engine.playing.loop import Tape, Work, advance
-from app.engine.playing.tile_state import TileState
-from app.engine.results import Chunk, Scores
+from app.engine.playing.tile_state import TileState, bytes_to_play
+from app.engine.playing.waves import Waves
+from app.engine.results import Chunk, MatchFault, Scores
+from app.engine.sandbox import CrowdedError
+from app.pacing import Holding, pause
 
 # A window stays within the processor's cache, and ends soon enough for a cancellation to be quick.
-WINDOW_TURNS, WINDOW_BYTES, WINDOW_NANOSECONDS = 2**19, 2**22, 2e8
+WINDOW_TURNS, WINDOW_BYTES, WINDOW_NANOSECONDS = 2**19, 2**22, 5e7
 TRACKS = ("row_actions", "column_actions", "row_experts", "column_experts", "costs")
 
 
 class Play:
-    """`pulse` is told the share played so far, often. It stops the play by raising."""
+    """`pulse` is told the share played so far, often. It stops the play by raising.
+
+    `prints_of` is an entrant whose prints are wanted, which takes playing its matches again.
+    """
 
     def __init__(
-        self, schedule: Schedule, tile: Tile, pulse: Callable[[float], None] = lambda share: None
+        self,
+        schedule: Schedule,
+        tile: Tile,
+        pulse: Callable[[float], None] = lambda share: None,
+        prints_of: int | None = None,
     ) -> None:
-        self.schedule, self.pulse = schedule, pulse
+        self.schedule, self.pulse, self._prints_of = schedule, pulse, prints_of
+        self._memory = Holding(bytes_to_play(schedule, tile) + 2 * WINDOW_BYTES)
         self.tile_state = TileState(schedule, tile)
-        self.lockstep = Lockstep(self.tile_state)
+        self.waves = Waves(self.tile_state)
+        self._lockstep: Lockstep | None = None
+        self._faults: dict[tuple[int, int, int], MatchFault] = {}
+        """The first of each seat in each pairing."""
+        self.printed: dict[int, str] = {}
+        """By match id."""
         self.position, self.length = 0, int(self.tile_state.matches.stops[-1])
 
         pairings, game = self.tile_state.pairings, schedule.setup.game
@@ -32,27 +48,69 @@ class Play:
         by_time = WINDOW_NANOSECONDS / compiled.max(initial=1)
         by_size = WINDOW_BYTES / max(game.bytes_per_turn(), 1)
         self.window = max(1, int(min(WINDOW_TURNS, by_size, by_time)))
+        self._wave_stop = 0 if pairings.sandboxed.any() else self.length
+        """On the tape."""
 
     def chunks(self, stop: int | None = None) -> Iterator[Chunk]:
         """Play on, up to a place on the tape or else to its end."""
         stop = self.length if stop is None else stop
         while self.position < stop:
-            yield self._play_window(self._blank_tape(min(self.position + self.window, stop)))
+            pause()
+            yield self._open_wave(stop) if self.position == self._wave_stop else self._play_on(stop)
             self.pulse(self.position / self.length)
+        if self.position == self.length:
+            self._end_wave()
 
     def scores(self) -> Scores:
-        return self.tile_state.scores(self.lockstep.faults())
+        faults = sorted(self._faults.values(), key=lambda each: (each.repetition, each.turn))
+        return self.tile_state.scores(faults)
 
     def close(self) -> None:
-        self.lockstep.close()
+        self._drop_wave()
+        self._memory.resize(0)
+
+    def _open_wave(self, stop: int) -> Chunk:
+        """Plays its first window, which is all of it if it may have to begin again."""
+        self._end_wave()
+        stops, reach = self.tile_state.matches.stops, min(self.position + self.window, stop)
+        first, end = stops.searchsorted((self.position, reach), "right")
+        while True:
+            wave = self.waves.next(first, max(end, first + 1))
+            self._wave_stop = int(stops[wave.matches[-1]])
+            self._lockstep = Lockstep(self.tile_state, wave) if wave.programs else None
+            accounts = self.tile_state.accounts_of(wave.matches)
+            before = accounts.copy()
+            try:
+                return self._play_on(stop)
+            except CrowdedError:
+                self._drop_wave()
+                accounts[:], end = before, first + len(wave.matches) // 2
+
+    def _end_wave(self) -> None:
+        if lockstep := self._lockstep:
+            # Waves go by repetition within a pairing, so an earlier wave's fault stays.
+            for fault in sorted(lockstep.faults(), key=lambda each: (each.repetition, each.turn)):
+                self._faults.setdefault((fault.row, fault.column, fault.side), fault)
+            if self._prints_of is not None:
+                self.printed |= lockstep.printed(self._prints_of)
+        self._drop_wave()
+
+    def _drop_wave(self) -> None:
+        if self._lockstep:
+            self._lockstep.close()
+        self._lockstep = None
+
+    def _play_on(self, stop: int) -> Chunk:
+        end = min(self.position + self.window, self._wave_stop, stop)
+        return self._play_window(self._blank_tape(end))
 
     def _play_window(self, tape: Tape) -> Chunk:
         here = self.tile_state.matches.within(tape.start, tape.stop)
         present, sandboxed = np.arange(here.start, here.stop), self.tile_state.sandboxed[here]
+        if self._lockstep and sandboxed.any():
+            self._play_in_lockstep(self._lockstep, tape, present[sandboxed])
         work = self._work(tape, present[~sandboxed], stride=tape.stop - tape.start)
         advance(work)
-        if sandboxed.any():
-            self._play_in_lockstep(tape, present[sandboxed])
         self.position = tape.stop
 
         tracks = {name: getattr(tape, name) for name in TRACKS}
@@ -60,14 +118,14 @@ class Play:
         kept = {name: track for name, track in tracks.items() if len(track)}
         return Chunk(tape.start, tape.stop, kept)
 
-    def _play_in_lockstep(self, tape: Tape, matches: Ints) -> None:
+    def _play_in_lockstep(self, lockstep: Lockstep, tape: Tape, matches: Ints) -> None:
         starts, stops = self.tile_state.matches.starts, self.tile_state.matches.stops
         turns = np.minimum(stops, tape.stop) - np.maximum(starts, tape.start)
         rounds = int(turns[matches].max())
         advance(self._work(tape, matches, stride=0))
         one_turn = self._work(tape, matches, stride=1)
         for round_ in range(rounds):
-            self.lockstep.move(active=turns > round_)
+            lockstep.move(active=turns > round_)
             advance(one_turn)
             self.pulse((tape.start + (tape.stop - tape.start) * round_ / rounds) / self.length)
 

@@ -3,15 +3,31 @@
 import numpy as np
 
 from app.engine.games import COLUMN, ROW
-from app.engine.kernels import Ints
+from app.engine.kernels import Floats, Ints, fields_of
 from app.engine.kernels.structs import pack_many
 from app.engine.planning import Schedule, Tile, area, seat_keys
 from app.engine.playing.loop import Match, Pairing
 from app.engine.results import COSTS, CostAccount, LearnerAccount, MatchFault, Recordings, Scores
 
+BYTES_A_PAIRING, BYTES_A_MATCH = 300, 160
+
 
 def _starts(sizes: Ints) -> Ints:
     return np.cumsum(sizes) - sizes
+
+
+def bytes_to_play(schedule: Schedule, tile: Tile) -> int:
+    """Roughly what a `TileState` will hold, with the scores that it yields."""
+    meets, accounts = schedule.meets[area(tile)], 0
+    words = len(schedule.match_state)
+    for side, numbers, games in zip(
+        schedule.sides, area(tile), (meets.sum(1), meets.sum(0)), strict=True
+    ):
+        words += side.words[numbers].max()
+        accounts += LearnerAccount.size(side.expert_counts[numbers]) @ games
+    each = BYTES_A_PAIRING + BYTES_A_MATCH * len(tile.repetitions)
+    each += 3 * 8 * CostAccount.size(schedule.setup.game.dimension())
+    return int(8 * words + 3 * 8 * accounts + each * np.count_nonzero(meets))
 
 
 class Pairings:
@@ -75,11 +91,7 @@ class TileState:
         self.matches = matches = Recordings.of(pairings.once, self.lengths, tile.repetitions.start)
         turns = matches.stops - matches.starts
 
-        # Matches take turns in one piece of memory, but those with programs are all open at once.
         self.sandboxed = pairings.sandboxed[matches.pairings]
-        own_words = pairings.words[matches.pairings] * self.sandboxed
-        self.memory_starts = (pairings.words.max() + _starts(own_words)) * self.sandboxed
-        self.memory = np.empty(pairings.words.max() + own_words.sum(), np.int64)
         self.totals = np.zeros(2 * len(turns))
         self.blocks = pack_many(
             Match,
@@ -88,8 +100,28 @@ class TileState:
             repetition=matches.repetitions,
             turns=turns,
             tape_start=matches.starts,
-            memory_start=self.memory_starts,
         )
+        self.memory_starts = self._of_matches("memory_start")
+        self.memory = np.empty(pairings.words.max(), np.int64)
+
+    def _of_matches(self, field: str) -> Ints:
+        return self.blocks.reshape(len(self.sandboxed), -1)[:, fields_of(Match)[field].word]
+
+    def open_at_once(self, matches: Ints) -> None:
+        """Matches take turns in one piece of memory. These get their own, and begin afresh."""
+        shared, words = (
+            self.pairings.words.max(),
+            self.pairings.words[self.matches.pairings[matches]],
+        )
+        self.memory_starts[matches] = shared + _starts(words)
+        self._of_matches("begun")[matches] = False
+        self.memory = np.empty(shared + words.sum(), np.int64)
+
+    def accounts_of(self, matches: range) -> Floats:
+        """The part of the ledger that these matches write to."""
+        first, last = self.matches.pairings[[matches[0], matches[-1]]]
+        start, stop = self.pairings.account_starts[[3 * first, 3 * last + 3]]
+        return self.pairings.ledger[start:stop]
 
     def scores(self, faults: list[MatchFault]) -> Scores:
         pairings = self.pairings

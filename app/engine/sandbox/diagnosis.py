@@ -1,24 +1,30 @@
 """Explains how a match ended. `turns` holds two marks for each move that it was asked for."""
 
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from app.engine.sandbox.budgets import MEMORY_LIMIT, MIB, STEPS_SAVED
+from app.engine.sandbox.budgets import INSTANCE_OVERHEAD, MEMORY_LIMIT, STEPS_SAVED
 from app.engine.sandbox.guest.protocol import CAUSE_LENGTH, OFFSET, PRINTED_KEPT
+from app.engine.sandbox.log import Log
+from app.engine.sandbox.payload import Payload
 from app.engine.sandbox.records import (
     Failure,
     GameView,
     OutOfMemoryError,
     OutOfStackError,
     OutOfStepsError,
+    OverWorkLimitError,
     TrapError,
     storable,
 )
-from app.engine.sandbox.session import Payload, Session
+from app.engine.sandbox.session import Session
+from app.pacing import MIB, Holding
 
 if TYPE_CHECKING:
     from app.engine.sandbox.instance import Note
 
+OVER_WORK_LIMIT = "work limit: the program is too slow, and used up this match's share of it"
 _HISTORY_KEPT = 200
 _CAUSES = {
     OutOfStepsError: "step limit: the program computed for too long, perhaps in an endless loop",
@@ -29,10 +35,10 @@ _OTHER_CAUSE = "the program crashed the interpreter, or asked for a file, the cl
 
 
 def describe_failure(
-    game: GameView, turns: list[str], note: "Note | None", cause: str = _OTHER_CAUSE
+    game: GameView, turns: Log, note: "Note | None", cause: str = _OTHER_CAUSE
 ) -> Failure:
     def names(side: int, actions: tuple[str, ...]) -> list[str]:
-        kept = turns[1:][-_HISTORY_KEPT:]
+        kept = turns.between(max(1, len(turns) - _HISTORY_KEPT), len(turns))
         return [storable(actions[ord(marks[side]) - OFFSET], CAUSE_LENGTH) for marks in kept]
 
     return Failure(
@@ -45,31 +51,44 @@ def describe_failure(
     )
 
 
-def _replay(session: Session, turns: list[str]) -> None:
+@contextmanager
+def alone(payload: Payload, seed: int) -> Iterator[Session]:
+    """One match in an interpreter with all the memory that it may use."""
+    with (
+        Holding(MEMORY_LIMIT + INSTANCE_OVERHEAD),
+        closing(Session(payload, [seed], MEMORY_LIMIT)) as session,
+    ):
+        yield session
+
+
+def _replay(session: Session, turns: Log, count: int) -> None:
     session.start()
-    for played in turns:
+    for played in turns.between(0, count):
         session.play(played)
 
 
-def explain_trap(payload: Payload, seed: int, turns: list[str], trap: TrapError) -> Failure:
+def explain_trap(payload: Payload, seed: int, turns: Log, trap: TrapError) -> Failure:
     """Play the match again and watch its last move, to learn the line and what was printed."""
-    with closing(Session(payload, [seed], MEMORY_LIMIT)) as session, suppress(TrapError):
+    if isinstance(trap, OverWorkLimitError):
+        # No one line is at fault, and a replay would double the cost.
+        return describe_failure(payload.game, turns, None, OVER_WORK_LIMIT)
+    with alone(payload, seed) as session, suppress(TrapError):
         session.load()
         if len(turns) == 1:
             session.trace()
-            _replay(session, turns)
+            _replay(session, turns, 1)
         else:
-            _replay(session, turns[:-1])
+            _replay(session, turns, len(turns) - 1)
             session.trace()
-            session.play(turns[-1])
+            session.play(*turns.between(len(turns) - 1, len(turns)))
     cause = _CAUSES.get(type(trap), _OTHER_CAUSE)
     return describe_failure(payload.game, turns, session.notes.get(0), cause)
 
 
-def recover_printed(payload: Payload, seed: int, turns: list[str]) -> str:
+def recover_printed(payload: Payload, seed: int, turns: Log) -> str:
     """Play the match again, so that asking leaves no mark on the interpreter that is in use."""
-    with closing(Session(payload, [seed], MEMORY_LIMIT)) as session, suppress(TrapError):
+    with alone(payload, seed) as session, suppress(TrapError):
         session.load()
-        _replay(session, turns)
+        _replay(session, turns, len(turns))
         session.instance.command(STEPS_SAVED, "printed")
     return storable(session.notes[0].printed, PRINTED_KEPT) if 0 in session.notes else ""

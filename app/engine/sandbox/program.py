@@ -1,6 +1,5 @@
 """One entrant's source, playing many matches in lockstep."""
 
-import weakref
 from codecs import utf_16_le_decode, utf_16_le_encode
 from collections.abc import Sequence
 from typing import Self
@@ -8,15 +7,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from app.engine.sandbox.compiler import compile_source
 from app.engine.sandbox.diagnosis import recover_printed
 from app.engine.sandbox.group import Common, Group
 from app.engine.sandbox.guest.protocol import FAILED, IDLE, OFFSET
-from app.engine.sandbox.records import Failure, GameView
-from app.engine.sandbox.session import Payload
+from app.engine.sandbox.payload import Payload
+from app.engine.sandbox.records import Failure
+from app.engine.sandbox.room import Room
 
-# About as many short moves as fit in the steps that a shared interpreter gets for a turn.
-_GROUP_SIZE = 128
 _OFFSET = np.array(OFFSET, np.uint16)
 _INDEX_OF_MARK = np.arange(256 + OFFSET, dtype=np.int64) - OFFSET
 
@@ -27,22 +24,15 @@ class Program:
     Use a Program from one thread at a time.
     """
 
-    def __init__(self, source: str, game: GameView, seeds: Sequence[int]) -> None:
+    def __init__(self, payload: Payload, seeds: Sequence[int], room: Room | None = None) -> None:
         self.failures: dict[int, Failure] = {}
         self._failed = np.empty(0, np.int64)
         self._played = np.empty((len(seeds), 2), np.uint16)
         self._mine, self._theirs = self._played.T
-        self._group: Group | None = None
-        compiled = compile_source(source)
-        if isinstance(compiled, Failure):
-            self._refusal = compiled
-            return
-        self._common = Common(Payload(compiled, game), list(map(int, seeds)), self.failures)
+        self._common = Common(payload, list(map(int, seeds)), self.failures, room or Room())
         self._group = Group(self._common, range(len(seeds)))
-        size = _GROUP_SIZE if compiled["shareable"] else 1
-        if len(seeds) > size:
-            self._group.split(size)
-        weakref.finalize(self, self._group.close).atexit = False
+        if len(seeds) > payload.group_size:
+            self._group.split(payload.group_size)
 
     def moves(self, mine: NDArray[np.int64], theirs: NDArray[np.int64]) -> NDArray[np.int64]:
         """Each match's next action, or FAILED.
@@ -50,10 +40,8 @@ class Program:
         The arguments hold the actions really played on each match's previous turn: FIRST if there
         was none, and IDLE if the match does not move in this call.
         """
-        if self._group is None:
-            self.failures.update(
-                dict.fromkeys(np.flatnonzero(mine != IDLE).tolist(), self._refusal)
-            )
+        if refusal := self._common.payload.refusal:
+            self.failures.update(dict.fromkeys(np.flatnonzero(mine != IDLE).tolist(), refusal))
             return np.full(len(mine), FAILED, np.int64)
         self._mine[:] = mine
         self._theirs[:] = theirs
@@ -72,13 +60,12 @@ class Program:
         """The end of what a match has printed so far. This plays the match again."""
         if match in self.failures:
             return self.failures[match].printed
-        if self._group is None or not (turns := self._group.turns_of(match)):
+        if not (turns := self._group.turns_of(match)):
             return ""
         return recover_printed(self._common.payload, self._common.seeds[match], turns)
 
     def close(self) -> None:
-        if self._group:
-            self._group.close()
+        self._group.close()
 
     def __enter__(self) -> Self:
         return self

@@ -15,6 +15,14 @@ class GameView:
 
 
 @dataclass(frozen=True)
+class WorkLimit:
+    """A match may spend so much for each turn so far, and for `least_turns` from its start."""
+
+    steps_a_turn: int
+    least_turns: int
+
+
+@dataclass(frozen=True)
 class Failure:
     """Why a match could not go on at `turn` (from 0), with the end of the history before it."""
 
@@ -31,6 +39,10 @@ class TrapError(Exception):
 
 
 class OutOfStepsError(TrapError):
+    pass
+
+
+class OverWorkLimitError(TrapError):
     pass
 
 

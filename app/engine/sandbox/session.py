@@ -1,35 +1,16 @@
 """Some matches of one program in one interpreter, held to their limits."""
 
-from array import array
-from itertools import chain
-from typing import Any
-
 from app.engine.sandbox import budgets
-from app.engine.sandbox.guest.protocol import FAILED_MARK, IDLE_MARK, OFFSET
-from app.engine.sandbox.records import GameView, TrapError
+from app.engine.sandbox.guest.protocol import IDLE_MARK
+from app.engine.sandbox.payload import Payload
+from app.engine.sandbox.records import OutOfStepsError, OverWorkLimitError, TrapError
 from app.engine.sandbox.runtime import runtime
+from app.pacing import pause
 
 # What tracing a move may add to its cost.
 _TRACING_STEPS = 20_000_000
-
-
-class Payload:
-    """A compiled program and its game, in the form that the guest takes."""
-
-    def __init__(self, compiled: dict[str, Any], game: GameView) -> None:
-        self.compiled = compiled
-        self.game = game
-        # Set once a match has outgrown the shallow stack.
-        self.deep = False
-        self.game_message = {
-            "actions": game.actions,
-            "their_actions": game.their_actions,
-            "payoffs": array("d", chain.from_iterable(game.payoffs)).tobytes().hex(),
-            "noise": game.noise,
-            "turns": game.turns,
-        }
-        self.valid_marks = "".join(chr(index + OFFSET) for index in range(len(game.actions)))
-        self.valid_marks += FAILED_MARK
+# Matches together get only so many turns' work in advance, so those that must part do it early.
+_TURNS_ADVANCED = 32
 
 
 class Session:
@@ -46,6 +27,8 @@ class Session:
         self._per_turn = budgets.STEPS_PER_TURN // self._margin
         self._extra_steps = 0
         self._debts: list[int] = []
+        self._calls = 0
+        self.steps_spent = 0
         self.deep = payload.deep
         self.instance = runtime(self.deep).instantiate(memory_bytes)
         self.instance.notes_left = len(seeds) + 1
@@ -62,16 +45,34 @@ class Session:
         steps = budgets.STEPS_AT_START // self._margin + self._extra_steps
         started, width = 0, 1
         while seeds := self._seeds[started : started + width]:
+            pause()
             self.instance.command(steps, "start", seeds)
+            self.steps_spent += self.instance.steps_used
+            self._payload.steps_to_start += self.instance.steps_used
             started += width
             if any(seed is not None for seed in seeds):
                 width = max(1, len(seeds) * steps // (4 * self.instance.steps_used))
 
+    def _call_within_work_limit(self, steps: int, played: str) -> str:
+        if not (limit := self._payload.work_limit):
+            return self.instance.call(steps, played)
+        self._calls += 1
+        turns = max(self._calls, limit.least_turns)
+        if self._margin > 1:
+            turns = min(turns, self._calls + _TURNS_ADVANCED)
+        left = limit.steps_a_turn * turns // self._margin + self._extra_steps - self.steps_spent
+        try:
+            return self.instance.call(max(0, min(steps, left)), played)
+        except OutOfStepsError as trap:
+            raise OverWorkLimitError() if left < steps else trap from None
+
     def play(self, played: str) -> str:
+        pause()
         debts, instance = self._debts, self.instance
-        moves = instance.call(
-            self._saved + self._extra_steps - (max(debts) if debts else 0), played
-        )
+        steps = self._saved + self._extra_steps - (max(debts) if debts else 0)
+        moves = self._call_within_work_limit(steps, played)
+        self.steps_spent += instance.steps_used
+        self._payload.steps_to_move += instance.steps_used
         overspent = instance.steps_used - self._per_turn
         if overspent > 0 or debts:
             debts = [

@@ -1,9 +1,13 @@
-"""The check that a submission gets at once."""
+"""The check that a submission gets at once, which also measures what it costs."""
+
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from app.engine.sandbox.budgets import NANOSECONDS_A_STEP
 from app.engine.sandbox.guest.protocol import FIRST, IDLE
+from app.engine.sandbox.payload import Payload
 from app.engine.sandbox.program import Program
 from app.engine.sandbox.records import Failure, GameView
 
@@ -24,10 +28,28 @@ def opponents(game: GameView, turns: int) -> NDArray[np.int64]:
     )
 
 
-def check(source: str, game: GameView) -> Failure | None:
-    """The first failure in a short match against each of the opponents."""
-    moves = opponents(game, min(game.turns or _TURNS, _TURNS))
-    with Program(source, game, seeds=range(len(moves))) as program:
+@dataclass(frozen=True)
+class Trial:
+    failure: Failure | None
+    nanoseconds_to_start: float
+    nanoseconds_a_move: float
+    bytes: int
+    """Of an interpreter that plays one match."""
+
+
+def check(source: str, game: GameView) -> Trial:
+    """A short match against each of the opponents, up to the first failure."""
+    payload, moves = Payload(source, game), opponents(game, min(game.turns or _TURNS, _TURNS))
+    return Trial(
+        failure=_first_failure(payload, moves),
+        nanoseconds_to_start=NANOSECONDS_A_STEP * payload.steps_to_start / len(moves),
+        nanoseconds_a_move=NANOSECONDS_A_STEP * payload.steps_to_move / moves.size,
+        bytes=payload.interpreter_bytes(1),
+    )
+
+
+def _first_failure(payload: Payload, moves: NDArray[np.int64]) -> Failure | None:
+    with Program(payload, seeds=range(len(moves))) as program:
         # Most faults show against anyone, and a runaway is dear to stop, so one match goes first.
         first = np.arange(len(moves)) == 0
         for playing in (first, ~first):

@@ -11,6 +11,9 @@ from app.engine.games import SeatView
 from app.engine.kernels import Kernel, Seat, State
 from app.errors import InvalidError
 
+# A move of the simplest program. A trial measures the rest.
+LEAST_NANOSECONDS = 1000
+
 
 class Mailbox(State):
     move: int = 0
@@ -29,7 +32,9 @@ class Python(Strategy):
 
     def blueprint(self, view: SeatView) -> Blueprint:
         view.matrix()
-        return Blueprint(step, Mailbox(), draws=False, nanoseconds=1000, source=self.source)
+        return Blueprint(
+            step, Mailbox(), draws=False, nanoseconds=LEAST_NANOSECONDS, source=self.source
+        )
 
 
 def game_view(view: SeatView) -> sandbox.GameView:
@@ -40,10 +45,12 @@ def game_view(view: SeatView) -> sandbox.GameView:
 _check = lru_cache(maxsize=256)(sandbox.check)
 
 
-def try_out(source: str, view: SeatView) -> None:
+def try_out(source: str, view: SeatView) -> sandbox.Trial:
     """Refuse a program that fails in a few short trial matches."""
-    if failure := _check(source, game_view(view)):
+    trial = _check(source, game_view(view))
+    if failure := trial.failure:
         where = f"line {failure.line}: " if failure.line else ""
         raise InvalidError(
             f"the program failed its trial: {where}{failure.cause}", fault=asdict(failure)
         )
+    return trial

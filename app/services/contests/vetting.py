@@ -8,6 +8,7 @@ from app import limits
 from app.engine.definitions import Blueprint, Strategy
 from app.engine.games import SeatView
 from app.engine.planning import ENGINE_VERSION, Named, Schedule, Setup
+from app.engine.sandbox import NANOSECONDS_A_STEP
 from app.engine.sandbox.effort import steps_in_a_match
 from app.engine.strategies.constant import Constant
 from app.engine.strategies.cycle import Cycle
@@ -20,7 +21,6 @@ from app.services.definitions import references
 from app.services.people.access import Caller
 from app.storage.database import Database
 
-NANOSECONDS_A_STEP = 0.15
 PROBE_TURNS = 500
 
 

@@ -4,7 +4,7 @@ from textwrap import dedent, indent
 
 import numpy as np
 
-from app.engine.sandbox import FAILED, FIRST, IDLE, GameView, Program
+from app.engine.sandbox import FAILED, FIRST, IDLE, GameView, Payload, Program
 
 DILEMMA = GameView(("C", "D"), ("C", "D"), ((3, 0), (5, 1)), 0.0, 200)
 
@@ -15,7 +15,7 @@ def program(body, top=""):
     return f"{top}def strategy(mine, theirs, memory, game):\n{indent(dedent(body).strip(), '    ')}"
 
 
-def play(source, opponents, seeds=None, game=DILEMMA, pause=0.0):
+def play(source, opponents, seeds=None, game=DILEMMA, pause=0.0, room=None, work_limit=None):
     """For each opponent's moves: the program's moves, its failure, and what it printed."""
     count = len(opponents)
     moves = [[] for _ in opponents]
@@ -24,7 +24,8 @@ def play(source, opponents, seeds=None, game=DILEMMA, pause=0.0):
     def going(match):
         return len(moves[match]) < len(opponents[match]) and match not in entrant.failures
 
-    with Program(source, game, range(count) if seeds is None else seeds) as entrant:
+    payload = Payload(source, game, work_limit)
+    with Program(payload, range(count) if seeds is None else seeds, room) as entrant:
         while any(map(going, range(count))):
             last = np.full((2, count), IDLE)
             moving = [match for match in range(count) if going(match) and chance.random() >= pause]

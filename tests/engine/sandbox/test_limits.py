@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from app.engine.sandbox import FIRST, GameView, Program, check
+from app.engine.sandbox import FIRST, GameView, Payload, Program, check
 from tests.engine.sandbox.lockstep import DILEMMA, play, play_as_if_alone, program
 
 
@@ -37,7 +37,7 @@ from tests.engine.sandbox.lockstep import DILEMMA, play, play_as_if_alone, progr
     ids=lambda value: str(value)[:30],
 )
 def test_the_check_gives_the_cause_and_the_line(body, cause, line):
-    failure = check(program(body), DILEMMA)
+    failure = check(program(body), DILEMMA).failure
     assert failure.cause.startswith(cause)
     assert (failure.turn, failure.line) == (0, line)
 
@@ -53,21 +53,21 @@ def test_the_check_gives_the_cause_and_the_line(body, cause, line):
     ],
 )
 def test_the_check_refuses_a_faulty_top_level(source, cause, line):
-    failure = check(source, DILEMMA)
+    failure = check(source, DILEMMA).failure
     assert (failure.cause[: len(cause)], failure.line) == (cause, line)
 
 
 def test_the_check_tries_several_opponents_for_no_longer_than_the_game():
     source = program("assert theirs[-3:] != ['D', 'C', 'D']\nreturn 'C'")
-    failure = check(source, DILEMMA)
+    failure = check(source, DILEMMA).failure
     assert (failure.turn, failure.mine, failure.theirs) == (4, ["C"] * 4, ["C", "D", "C", "D"])
-    assert check(source, GameView(("C", "D"), ("C", "D"), DILEMMA.payoffs, 0, 3)) is None
-    assert check("strategy = lambda *history: 'D'", DILEMMA) is None
+    assert check(source, GameView(("C", "D"), ("C", "D"), DILEMMA.payoffs, 0, 3)).failure is None
+    assert check("strategy = lambda *history: 'D'", DILEMMA).failure is None
 
 
 def test_the_text_of_a_failure_can_be_stored():
     source = program(r"print('\0\ud800' * 4000); raise ValueError('\0\udfff' * 10**5)")
-    failure = check(source, DILEMMA)
+    failure = check(source, DILEMMA).failure
     assert failure.cause.startswith("ValueError")
     for text in (failure.cause, failure.printed):
         assert b"\0" not in text.encode()
@@ -125,7 +125,7 @@ def test_an_endless_loop_in_every_match():
     ],
 )
 def test_honest_heavy_programs_pass(body, turns):
-    with Program(program(body), DILEMMA, [1, 2]) as entrant:
+    with Program(Payload(program(body), DILEMMA), [1, 2]) as entrant:
         moves = np.full(2, FIRST)
         for _ in range(turns):
             moves = entrant.moves(moves, moves)

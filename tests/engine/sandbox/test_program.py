@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from app.engine.sandbox import FAILED, FIRST, IDLE, GameView, Program, budgets
+from app.engine.sandbox import FAILED, FIRST, IDLE, GameView, Payload, Program, Room
 from app.engine.sandbox.instance import Runtime
 from tests.engine.sandbox.lockstep import DILEMMA, play, play_as_if_alone, program, random_opponents
 
@@ -66,7 +66,7 @@ def test_a_late_error_fails_one_match_and_keeps_the_last_turns():
 
 @pytest.mark.parametrize("source", [program("return 2"), "def (", "1 / 0"])
 def test_a_match_fails_when_it_first_moves_and_stays_failed(source):
-    with Program(source, DILEMMA, [1, 2]) as entrant:
+    with Program(Payload(source, DILEMMA), [1, 2]) as entrant:
         assert entrant.moves(*np.array([[FIRST, IDLE]] * 2))[0] == FAILED
         assert list(entrant.failures) == [0]
         assert entrant.moves(*np.array([[0, FIRST]] * 2)).tolist() == [FAILED, FAILED]
@@ -142,7 +142,7 @@ ORDINARY = program(
 def test_an_ordinary_program_shares_one_interpreter(instances):
     assert [failure for _, failure, _ in play_as_if_alone(ORDINARY, [[0, 1, 1]] * 4)] == [None] * 4
     instances.clear()
-    with Program(ORDINARY, DILEMMA, range(8)) as entrant:
+    with Program(Payload(ORDINARY, DILEMMA), range(8)) as entrant:
         for last in (FIRST, 0, 1):
             entrant.moves(*np.full((2, 8), last))
         assert (len(instances), entrant.failures) == (1, {})
@@ -179,13 +179,11 @@ def test_every_offered_module_works():
     assert play_as_if_alone(source, [[0, 1]] * 2) == [([0, 0], None, "")] * 2
 
 
-def test_short_memory_changes_no_result_and_keeps_no_interpreter(monkeypatch, instances):
+def test_short_memory_changes_no_result_and_keeps_no_interpreter(instances):
     opponents = random_opponents(3, 6)
     expected = play(ORDINARY, opponents)
-    monkeypatch.setattr(budgets, "PROGRAM_POOL_BYTES", 0)
-    monkeypatch.setattr(budgets, "process_pool", budgets.MemoryPool(0))
-    assert play(ORDINARY, opponents) == expected
-    with Program(TIT_FOR_TAT, DILEMMA, range(3)) as entrant:
+    assert play(ORDINARY, opponents, room=Room(0)) == expected
+    with Program(Payload(TIT_FOR_TAT, DILEMMA), range(3), Room(0)) as entrant:
         entrant.moves(*np.full((2, 3), FIRST))
         assert all(instance._context is None for instance in instances)
 

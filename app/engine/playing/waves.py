@@ -1,0 +1,103 @@
+"""Cuts a tile's matches into waves that fit in memory.
+
+Matches with programs move in lockstep, so a wave's are all open at once. A wave is some whole
+matches within one window of the tape, or else one match.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from app.engine import sandbox
+from app.engine.planning import wave_bytes
+from app.engine.playing.tile_state import TileState
+from app.engine.strategies.python import game_view
+from app.pacing import budget
+
+# A wave may pass its plan by so much before it begins again with fewer matches.
+SLACK = 1.5
+
+
+class SeatedProgram(NamedTuple):
+    """One program in one match."""
+
+    match: int
+    side: int
+    offset: int
+    """Of its state, in its entrant's block."""
+    block_start: int
+    """Of that block, in its match's memory."""
+
+
+class Wave(NamedTuple):
+    matches: range
+    programs: dict[sandbox.Payload, list[SeatedProgram]]
+    state_bytes: int
+    most_bytes: float
+    """For its interpreters."""
+
+
+class Waves:
+    def __init__(self, tile_state: TileState) -> None:
+        self._tile_state, self._schedule = tile_state, tile_state.schedule
+        self._payloads: dict[tuple[int, int, str], sandbox.Payload] = {}
+        """By seat, entrant and source. Two entrants never share an interpreter."""
+
+    def next(self, first: int, stop: int) -> Wave:
+        """As many of these matches as seem to fit, by what their programs have needed so far."""
+        tile_state, planned = self._tile_state, float(wave_bytes())
+        programs: dict[sandbox.Payload, list[SeatedProgram]] = defaultdict(list)
+        state_bytes = size = 0
+        for match in map(int, first + np.flatnonzero(tile_state.sandboxed[first:stop])):
+            seated = list(self._seated(match))
+            own_state = 8 * int(tile_state.pairings.words[tile_state.matches.pairings[match]])
+            for payload, program in seated:
+                if len(programs[payload]) % payload.group_size == 0:
+                    size += payload.interpreter_bytes(payload.group_size)
+                programs[payload].append(program)
+            size += own_state
+            if not state_bytes:
+                # The first match's interpreters may serve many more at little cost.
+                planned = max(planned, min(SLACK * size, budget.most / SLACK))
+            elif size > planned:
+                for payload, _ in seated:
+                    programs[payload].pop()
+                stop = match
+                break
+            state_bytes += own_state
+        most = budget.most if stop - first == 1 else SLACK * planned
+        in_use = {payload: seated for payload, seated in programs.items() if seated}
+        return Wave(range(first, stop), in_use, state_bytes, most - state_bytes)
+
+    def nanoseconds(self) -> dict[int, float]:
+        """What each entrant's programs have spent in the tile so far."""
+        spent: dict[int, float] = defaultdict(float)
+        for (_, number, _), payload in self._payloads.items():
+            steps = payload.steps_to_start + payload.steps_to_move
+            spent[number] += steps * sandbox.NANOSECONDS_A_STEP
+        return spent
+
+    def _seated(self, match: int) -> Iterator[tuple[sandbox.Payload, SeatedProgram]]:
+        schedule, pairings = self._schedule, self._tile_state.pairings
+        start, pairing = len(schedule.match_state), self._tile_state.matches.pairings[match]
+        for side, numbers in enumerate((pairings.rows, pairings.columns)):
+            number = int(numbers[pairing])
+            blueprint = schedule.sides[side].blueprints[number]
+            for offset, source in blueprint.programs:
+                key = schedule.layout.seats_of(side), number, source
+                if key not in self._payloads:
+                    game, limit = game_view(schedule.sides[side].view), self._limit(side, number)
+                    self._payloads[key] = sandbox.Payload(source, game, limit)
+                yield self._payloads[key], SeatedProgram(match, side, offset, start)
+            start += len(blueprint.block)
+
+    def _limit(self, side: int, number: int) -> sandbox.WorkLimit | None:
+        """Of each of an entrant's programs."""
+        schedule = self._schedule
+        name = schedule.layout.names[number] if number < len(schedule.entrants) else ""
+        if not (limit := schedule.setup.work_limits.get(name)):
+            return None
+        each = limit.nanoseconds_a_turn / schedule.sides[side].program_counts[number]
+        return sandbox.WorkLimit(int(each / sandbox.NANOSECONDS_A_STEP), limit.least_turns)
