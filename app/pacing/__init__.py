@@ -6,6 +6,6 @@ task, as in `app.local`, neither does anything.
 
 from app.pacing.memory import MIB, budget
 from app.pacing.processors import processors
-from app.pacing.tasks import GoneError, Holding, Task, pause
+from app.pacing.tasks import GoneError, Holding, Task, pause, unpaced
 
-__all__ = ["MIB", "GoneError", "Holding", "Task", "budget", "pause", "processors"]
+__all__ = ["MIB", "GoneError", "Holding", "Task", "budget", "pause", "processors", "unpaced"]

@@ -56,6 +56,13 @@ class Budget:
             holder.size = size
             return True
 
+    def settle(self, holder: Holder, size: int) -> None:
+        """For memory that is in use already, and may be for long. It ends any loan."""
+        with self._lock:
+            self._count(holder.owner, size - (0 if holder in self._borrowers[:1] else holder.size))
+            self._stop_borrowing(holder)
+            holder.size = size
+
     def _fits(self, owner: str, size: int, shared: int) -> bool:
         free, owned = self.most - self._shared.total() + shared, self._shared[owner] - shared
         return owned + 3 * size <= free

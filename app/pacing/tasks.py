@@ -39,6 +39,12 @@ class Task:
         finally:
             processors.leave(self._runner)
             _current.reset(token)
+            if self.gone.is_set():
+                self.close()
+
+    def close(self) -> None:
+        """Gives back all that it holds."""
+        budget.resize(self.memory, 0)
 
     def give_way(self) -> None:
         while not self.gone.is_set():
@@ -54,15 +60,24 @@ class Task:
             processors.leave(self._runner)
             self.slice_ends = 0.0
             if self.gone.wait(MEMORY_POLL_SECONDS):
-                budget.resize(self.memory, self.memory.size)  # So it stops waiting for the loan.
                 raise GoneError
 
 
 def pause() -> None:
-    """Lets others run, and raises `GoneError`. Never call it in a transaction."""
+    """Lets others run if they have had less. It raises `GoneError` if the task is not wanted."""
     task = _current.get()
     if task and time.monotonic() > task.slice_ends:
         task.give_way()
+
+
+@contextmanager
+def unpaced() -> Iterator[None]:
+    """For work that others may be waiting on, such as a transaction."""
+    token = _current.set(None)
+    try:
+        yield
+    finally:
+        _current.reset(token)
 
 
 class Holding:
@@ -74,7 +89,7 @@ class Holding:
 
     def resize(self, size: float) -> None:
         if self._task:
-            self._task.hold(self._task.memory.size - self.size + int(size))
+            self._task.hold(max(self._task.memory.size - self.size + int(size), 0))
         self.size, has_grown = int(size), size > self.size
         if has_grown:
             pause()

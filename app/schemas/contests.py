@@ -174,6 +174,8 @@ class Entry(Answer):
     error: str | None
     """Why it failed or is unplayable. Like the fields below, it is secret."""
     fault: Fault | None
+    slow: bool | None
+    """Whether it plays a few opponents at a time, so that other entries need not wait for it."""
     disqualified: str | None
     """The organiser's reason."""
     definition: dict[str, Any] | None

@@ -15,7 +15,7 @@ from app.services.idempotency import Mark
 from app.services.jobs.queueing import Plan, end, enqueue, plan
 from app.services.people.access import Caller, controls, listed_for
 from app.services.withheld import WITHHELD, WithheldResults
-from app.storage import documents, queue
+from app.storage import documents, queue, quota
 from app.storage.database import Database
 from app.storage.results import StoredResults
 from app.storage.tables import batches, keys, tournaments
@@ -51,15 +51,17 @@ def create(
         with database.read() as connection:
             if earlier := mark.earlier(connection, tournaments, owner_id=caller.id):
                 return _find(connection, earlier).whole
-    planned = plan(*_resolved(database, caller, request), request.name)
-    planned.schedule.try_out_programs()
+    planned = plan(*_resolved(database, caller, request), request.name, try_out=True)
     with database.write() as connection:
         queue.lock_owner(connection, caller.id)
         # Its twin may have been stored while this one was being planned.
         if earlier := mark.earlier(connection, tournaments, owner_id=caller.id):
             return _find(connection, earlier).whole
         _check_backlog(connection, caller, planned)
-        enqueue(database, connection, planned, caller.id, public=request.public, **mark._asdict())
+        columns = {"public": request.public, "quota": caller.quota, **mark._asdict()}
+        enqueue(database, connection, planned, caller.id, **columns)
+        size = sum(map(len, planned.documents.values()))
+        quota.charge(connection, caller.id, caller.quota, size)
         return _find(connection, planned.id).whole
 
 

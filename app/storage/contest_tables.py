@@ -86,6 +86,12 @@ entries = Table(
     required("created_at", Moment, default=now),
     required("strategy", Text),
     Column("fault", JSON),
+    # The contest's when it was accepted. The house, and entries from 0.1.0, have none.
+    Column("work_limit", Float),
+    # What its matches against one opponent are expected to take.
+    required("seconds", Float, server_default="0"),
+    # For a slow entry, the round in which it has met each rival so far.
+    Column("met", JSON(none_as_null=True)),
     UniqueConstraint("contest_id", "entrant_id", "idempotency_key"),
     Index(None, "contest_id", "status"),
 )

@@ -12,6 +12,7 @@ from dbos import DBOSClient, DBOSPortableJSONSerializer
 from sqlalchemy import Connection, Executable, Row, Table, event, exc
 from sqlalchemy.dialects import postgresql, sqlite
 
+from app.pacing import unpaced
 from app.storage.signals import Signals
 
 APPLICATION = "expert-arena"
@@ -70,7 +71,7 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction. The signals raised in it are sent once it has committed."""
-        with self._writer, self.engine.begin() as connection:
+        with unpaced(), self._writer, self.engine.begin() as connection:
             if self.is_sqlite:
                 # A transaction that read first would fail as "locked" instead of waiting.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")

@@ -18,3 +18,11 @@ def load(database: Database, tournament_id: str, name: str) -> tuple[Any, blobs.
     query = select(documents.c.content).filter_by(tournament_id=tournament_id, name=name)
     missing = NotFoundError(f"tournament {tournament_id} has no {name}")
     return blobs.decode(database.one(query, missing).content)
+
+
+def find(database: Database, tournament_id: str, name: str) -> Any:
+    """The value of one that only some tournaments have, or None."""
+    try:
+        return load(database, tournament_id, name)[0]
+    except NotFoundError:
+        return None

@@ -1,4 +1,8 @@
-"""Hands batches to DBOS, a few at a time, so that owners and their tournaments take turns."""
+"""Hands batches to DBOS, a few at a time, so that an account's tournaments take turns.
+
+An account is an owner, or a contest. Each has its own places in every worker, so none waits in
+the queue for another, and `app.pacing` shares the processors between them.
+"""
 
 import secrets
 
@@ -15,9 +19,11 @@ UNFINISHED = ("queued", "running")
 # The topic that says a contest may have a step to take.
 CONTESTS = "contests"
 
-# Each lane has its own threads in a worker, so no batch waits behind one of a slower lane.
+# Each lane has its own places, so no batch waits behind one of a slower lane.
 QUICK, REGULAR, LONG = LANES = ("quick", "regular", "long")
 QUICK_TOURNAMENT_SECONDS, LONG_BATCH_SECONDS = 0.1, 1.0
+
+ACCOUNT = func.coalesce(tournaments.c.contest_id, tournaments.c.owner_id)
 
 
 def lane_of(batch_seconds: float, tournament_seconds: float) -> str:
@@ -27,7 +33,7 @@ def lane_of(batch_seconds: float, tournament_seconds: float) -> str:
 
 
 def fleet(connection: Connection) -> tuple[int, int]:
-    """The number of workers, and how many batches of a lane each runs at once.
+    """The number of workers, and how many of an account's batches in a lane each runs at once.
 
     DBOS has one such figure for all, so it suits the largest. The batch beyond its threads keeps
     the cores busy while another is being stored.
@@ -41,9 +47,9 @@ def lock_owner(connection: Connection, owner_id: str) -> None:
     connection.execute(select(keys.c.id).filter_by(id=owner_id).with_for_update(key_share=True))
 
 
-def refill(database: Database, connection: Connection, owner_id: str, lane: str) -> None:
-    """Bring an owner's batches in a lane up to what the fleet can run. The owner must be locked."""
-    active = tournaments.c.status.in_(UNFINISHED) & (tournaments.c.owner_id == owner_id)
+def refill(database: Database, connection: Connection, account: str, lane: str) -> None:
+    """Bring its batches in a lane up to what the fleet can run. Its owner must be locked."""
+    active = tournaments.c.status.in_(UNFINISHED) & (account == ACCOUNT)
     in_lane = (batches.c.tournament_id == tournaments.c.id) & (batches.c.lane == lane)
     waiting = batches.c.state == "waiting"
     count, concurrency = fleet(connection)
@@ -63,7 +69,7 @@ def refill(database: Database, connection: Connection, owner_id: str, lane: str)
             )
             numbers = connection.scalars(share).all()
             for number in numbers:
-                _enqueue(database, connection, tournament_id, number, lane)
+                _enqueue(database, connection, account, tournament_id, number, lane)
             sent = tournaments.c.batches_sent + len(numbers)
             connection.execute(
                 update(tournaments).filter_by(id=tournament_id).values(batches_sent=sent)
@@ -73,7 +79,12 @@ def refill(database: Database, connection: Connection, owner_id: str, lane: str)
 
 
 def _enqueue(
-    database: Database, connection: Connection, tournament_id: str, number: int, lane: str
+    database: Database,
+    connection: Connection,
+    account: str,
+    tournament_id: str,
+    number: int,
+    lane: str,
 ) -> None:
     workflow_id = f"{tournament_id}-{number}-{secrets.token_hex(4)}"
     batch = update(batches).filter_by(tournament_id=tournament_id, number=number)
@@ -81,6 +92,7 @@ def _enqueue(
     options = EnqueueOptions(
         workflow_name=WORKFLOW,
         queue_name=lane,
+        queue_partition_key=account,
         workflow_id=workflow_id,
         app_version=APPLICATION_VERSION,
         serialization_type=WorkflowSerializationFormat.PORTABLE,

@@ -12,6 +12,7 @@ from app.engine.planning import Schedule, Setup
 from app.engine.playing.readiness import ENGINE
 from app.engine.results import Chunk, Layout, Scores
 from app.errors import NotFoundError
+from app.pacing import pause
 from app.reports.results import Results, T
 from app.storage import blobs, cache, documents
 from app.storage.database import Database
@@ -76,6 +77,8 @@ class StoredResults(Results):
         return self.kept("bounds", load)
 
     def _content(self, query: Select[bytes]) -> bytes:
+        # Every long report reads as it goes.
+        pause()
         missing = NotFoundError(f"tournament {self.id} has been deleted")
         return bytes(self.database.one(query.filter_by(tournament_id=self.id), missing).content)
 

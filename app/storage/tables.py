@@ -70,6 +70,8 @@ keys = Table(
     required("created_at", Moment, default=now),
     Column("revoked_at", Moment),
     required("turns_played", BigInteger, server_default="0"),
+    # At least what it stores, since a deletion leaves this alone. Null until it is first counted.
+    Column("stored_bytes", BigInteger),
 )
 
 _PUBLISHED = text("public AND version = 1")
@@ -124,6 +126,10 @@ tournaments = Table(
     required("created_at", Moment, default=now),
     Column("finished_at", Moment),
     flag("public"),
+    # Its owner's quota of storage, if it is held to one.
+    Column("quota", BigInteger),
+    # What a process needs to hold its schedule.
+    required("schedule_bytes", BigInteger, server_default="0"),
     UniqueConstraint("owner_id", "idempotency_key"),
     Index(None, "status", "owner_id"),
     Index(None, "owner_id", "id"),

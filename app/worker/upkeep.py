@@ -27,7 +27,7 @@ class Upkeep:
         self._heard: dict[tuple[str, int], float] = {}
 
     def join(self) -> int:
-        """Show that this worker lives. Gives the number of batches that a lane runs at once."""
+        """Show that this worker lives. Gives the places that an account has in each lane."""
         with self.database.write() as connection:
             mine = update(workers).filter_by(id=self.worker_id).values(beats=workers.c.beats + 1)
             if not connection.execute(mine).rowcount:
@@ -44,7 +44,7 @@ class Upkeep:
         try:
             if (concurrency := self.join()) != self._concurrency:
                 for lane in DBOS.list_queues():
-                    lane.set_worker_concurrency(concurrency)
+                    lane.set_partition_worker_concurrency(concurrency)
                 self._concurrency = concurrency
             self._sweep()
         except Exception as error:
@@ -66,6 +66,8 @@ class Upkeep:
         over = {
             each.workflow_id for each in workflows if each.status not in ("PENDING", "ENQUEUED")
         }
+        # Version 0.1.0 queued for no account, and those would never be started.
+        over |= {each.workflow_id for each in workflows if not each.queue_partition_key}
         over |= orphaned | self._stalled(claimed)
         alive = {workflow.workflow_id for workflow in workflows} - over
         self._requeue(queued - alive, orphaned)
@@ -91,13 +93,14 @@ class Upkeep:
 
     def _requeue(self, dropped: set[str], orphaned: set[str]) -> None:
         """It also gives work to workers that have just joined."""
-        lanes = select(tournaments.c.owner_id, batches.c.lane).join(batches).distinct()
+        lanes = select(tournaments.c.owner_id, queue.ACCOUNT, batches.c.lane)
+        lanes = lanes.join_from(tournaments, batches).distinct()
         in_use = self.database.rows(lanes.where(batches.c.state.in_(("waiting", "queued"))))
-        for owner_id, lane in in_use:
+        for owner_id, account, lane in in_use:
             with self.database.write() as connection:
                 queue.lock_owner(connection, owner_id)
                 if dropped:
-                    owned = select(tournaments.c.id).filter_by(owner_id=owner_id)
+                    owned = select(tournaments.c.id).where(account == queue.ACCOUNT)
                     connection.execute(
                         update(batches)
                         .filter_by(state="queued", lane=lane)
@@ -110,4 +113,4 @@ class Upkeep:
                             + batches.c.workflow_id.in_(orphaned).cast(Integer),
                         )
                     )
-                queue.refill(self.database, connection, owner_id, lane)
+                queue.refill(self.database, connection, account, lane)

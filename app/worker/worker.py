@@ -103,7 +103,7 @@ class Worker:
         for lane, seconds in POLL_SECONDS.items():
             self.database.jobs.register_queue(
                 lane,
-                worker_concurrency=concurrency,
+                partition_worker_concurrency=concurrency,
                 polling_interval_sec=SQLITE_POLL_SECONDS if self.database.is_sqlite else seconds,
                 on_conflict="always_update",
             )

@@ -24,6 +24,8 @@ class WorkLimit(Model):
 
     nanoseconds_a_turn: float
     least_turns: int
+    expected_nanoseconds: float | None = None
+    """If it takes far longer over a turn than this, play stops with `SlowEntrantError`."""
 
 
 class Setup(Conditions):

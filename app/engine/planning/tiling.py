@@ -41,12 +41,16 @@ class Tile:
         return self.rows.start, self.rows.stop, self.columns.start, self.columns.stop
 
 
-def tiles(schedule: Schedule) -> list[Tile]:
+def check_size(schedule: Schedule) -> None:
     meets, lengths = schedule.meets, schedule.lengths
     limits.MATCHES.check(int(np.count_nonzero(meets)) * len(lengths))
     if schedule.has_programs:
         limits.PROGRAM_TURNS.check(lengths.max(), "turns" if schedule.known_turns else "prob_end")
-    with Holding(TILING_BYTES_A_PAIRING * meets.size):
+
+
+def tiles(schedule: Schedule) -> list[Tile]:
+    check_size(schedule)
+    with Holding(TILING_BYTES_A_PAIRING * schedule.meets.size):
         return _cut(schedule)
 
 

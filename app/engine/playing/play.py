@@ -9,9 +9,9 @@ from app.engine.planning import Schedule, Tile
 from app.engine.playing.lockstep import Lockstep
 from app.engine.playing.loop import Tape, Work, advance
 from app.engine.playing.tile_state import TileState, bytes_to_play
-from app.engine.playing.waves import Waves
+from app.engine.playing.waves import SlowEntrantError, Waves
 from app.engine.results import Chunk, MatchFault, Scores
-from app.engine.sandbox import CrowdedError
+from app.engine.sandbox import CrowdedError, TooSlowError
 from app.pacing import Holding, pause
 
 # A window stays within the processor's cache, and ends soon enough for a cancellation to be quick.
@@ -125,7 +125,10 @@ class Play:
         advance(self._work(tape, matches, stride=0))
         one_turn = self._work(tape, matches, stride=1)
         for round_ in range(rounds):
-            lockstep.move(active=turns > round_)
+            try:
+                lockstep.move(active=turns > round_)
+            except TooSlowError as slow:
+                raise SlowEntrantError(self.waves.owner_of(*slow.args)) from None
             advance(one_turn)
             self.pulse((tape.start + (tape.stop - tape.start) * round_ / rounds) / self.length)
 

@@ -117,6 +117,11 @@ class TileState:
         self._of_matches("begun")[matches] = False
         self.memory = np.empty(shared + words.sum(), np.int64)
 
+    def turns_of(self, entrant: int) -> int:
+        matches, pairings = self.matches, self.pairings
+        is_seated = (pairings.rows == entrant) | (pairings.columns == entrant)
+        return int((matches.stops - matches.starts) @ is_seated[matches.pairings])
+
     def accounts_of(self, matches: range) -> Floats:
         """The part of the ledger that these matches write to."""
         first, last = self.matches.pairings[[matches[0], matches[-1]]]

@@ -18,6 +18,13 @@ from app.pacing import budget
 
 # A wave may pass its plan by so much before it begins again with fewer matches.
 SLACK = 1.5
+# What an entrant may spend in a tile on top of twice what was expected of it.
+PATIENCE_NANOSECONDS = 2e8
+
+
+class SlowEntrantError(Exception):
+    def __init__(self, name: str) -> None:
+        self.name = name
 
 
 class SeatedProgram(NamedTuple):
@@ -71,13 +78,9 @@ class Waves:
         in_use = {payload: seated for payload, seated in programs.items() if seated}
         return Wave(range(first, stop), in_use, state_bytes, most - state_bytes)
 
-    def nanoseconds(self) -> dict[int, float]:
-        """What each entrant's programs have spent in the tile so far."""
-        spent: dict[int, float] = defaultdict(float)
-        for (_, number, _), payload in self._payloads.items():
-            steps = payload.steps_to_start + payload.steps_to_move
-            spent[number] += steps * sandbox.NANOSECONDS_A_STEP
-        return spent
+    def owner_of(self, payload: sandbox.Payload) -> str:
+        number = next(key[1] for key, each in self._payloads.items() if each is payload)
+        return self._schedule.layout.names[number]
 
     def _seated(self, match: int) -> Iterator[tuple[sandbox.Payload, SeatedProgram]]:
         schedule, pairings = self._schedule, self._tile_state.pairings
@@ -88,16 +91,20 @@ class Waves:
             for offset, source in blueprint.programs:
                 key = schedule.layout.seats_of(side), number, source
                 if key not in self._payloads:
-                    game, limit = game_view(schedule.sides[side].view), self._limit(side, number)
-                    self._payloads[key] = sandbox.Payload(source, game, limit)
+                    self._payloads[key] = self._payload(side, number, source)
                 yield self._payloads[key], SeatedProgram(match, side, offset, start)
             start += len(blueprint.block)
 
-    def _limit(self, side: int, number: int) -> sandbox.WorkLimit | None:
-        """Of each of an entrant's programs."""
-        schedule = self._schedule
+    def _payload(self, side: int, number: int, source: str) -> sandbox.Payload:
+        schedule, seat = self._schedule, self._schedule.sides[side]
         name = schedule.layout.names[number] if number < len(schedule.entrants) else ""
         if not (limit := schedule.setup.work_limits.get(name)):
-            return None
-        each = limit.nanoseconds_a_turn / schedule.sides[side].program_counts[number]
-        return sandbox.WorkLimit(int(each / sandbox.NANOSECONDS_A_STEP), limit.least_turns)
+            return sandbox.Payload(source, game_view(seat.view))
+        steps_a_nanosecond = 1 / (sandbox.NANOSECONDS_A_STEP * seat.program_counts[number])
+        steps = int(limit.nanoseconds_a_turn * steps_a_nanosecond)
+        own_limit = sandbox.WorkLimit(steps, limit.least_turns)
+        payload = sandbox.Payload(source, game_view(seat.view), own_limit)
+        if limit.expected_nanoseconds is not None:
+            expected = limit.expected_nanoseconds * self._tile_state.turns_of(number)
+            payload.patience = (PATIENCE_NANOSECONDS + 2 * expected) * steps_a_nanosecond
+        return payload

@@ -1,5 +1,6 @@
 """A compiled program in its game, and what its matches so far have shown about it."""
 
+import math
 from array import array
 from itertools import chain
 from typing import Any
@@ -7,7 +8,8 @@ from typing import Any
 from app.engine.sandbox import budgets
 from app.engine.sandbox.compiler import compile_source
 from app.engine.sandbox.guest.protocol import FAILED_MARK, OFFSET
-from app.engine.sandbox.records import Failure, GameView, WorkLimit
+from app.engine.sandbox.records import Failure, GameView, TooSlowError, WorkLimit
+from app.pacing import pause
 
 
 class Payload:
@@ -37,6 +39,14 @@ class Payload:
         """Stopping a runaway is dear, so it is done once for matches that cannot differ."""
         self.steps_to_start = self.steps_to_move = 0
         """Of all its matches, replays included."""
+        self.patience = math.inf
+        """The steps after which `TooSlowError` is raised."""
+
+    def pause(self) -> None:
+        """Between two calls into an interpreter."""
+        pause()
+        if self.steps_to_start + self.steps_to_move > self.patience:
+            raise TooSlowError(self)
 
     @property
     def group_size(self) -> int:

@@ -34,6 +34,10 @@ class Failure:
     theirs: list[str] = field(default_factory=list)
 
 
+class TooSlowError(Exception):
+    """A program has spent more, over all its matches, than its caller would wait for."""
+
+
 class TrapError(Exception):
     """The guest was stopped, and its instance cannot be used again."""
 

@@ -5,7 +5,6 @@ from app.engine.sandbox.guest.protocol import IDLE_MARK
 from app.engine.sandbox.payload import Payload
 from app.engine.sandbox.records import OutOfStepsError, OverWorkLimitError, TrapError
 from app.engine.sandbox.runtime import runtime
-from app.pacing import pause
 
 # What tracing a move may add to its cost.
 _TRACING_STEPS = 20_000_000
@@ -45,7 +44,7 @@ class Session:
         steps = budgets.STEPS_AT_START // self._margin + self._extra_steps
         started, width = 0, 1
         while seeds := self._seeds[started : started + width]:
-            pause()
+            self._payload.pause()
             self.instance.command(steps, "start", seeds)
             self.steps_spent += self.instance.steps_used
             self._payload.steps_to_start += self.instance.steps_used
@@ -67,7 +66,7 @@ class Session:
             raise OverWorkLimitError() if left < steps else trap from None
 
     def play(self, played: str) -> str:
-        pause()
+        self._payload.pause()
         debts, instance = self._debts, self.instance
         steps = self._saved + self._extra_steps - (max(debts) if debts else 0)
         moves = self._call_within_work_limit(steps, played)

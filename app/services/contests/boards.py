@@ -7,6 +7,7 @@ from pydantic_core import to_json
 from sqlalchemy import Connection, delete, insert
 
 from app.errors import ConflictError, NotFoundError
+from app.reports.standings import Standing
 from app.schemas.contests import Row
 from app.services.contests import records
 from app.services.contests.records import Record
@@ -30,6 +31,14 @@ class Player(BaseModel):
     """The round in which it met all who were there before. None if it was alone."""
     since: int = 0
     """The version that first ranked it. A pairing was played in its later entry's round."""
+    met: dict[int, str] = {}
+    """In place of `round_id`, a slow entry's round with each rival."""
+    stopped: Standing | None = None
+    """How it passed the work limit. It then meets nobody, until all play again."""
+
+    @property
+    def round_ids(self) -> set[str]:
+        return {*self.met.values(), *filter(None, [self.round_id])}
 
     @property
     def holder(self) -> str | int:
@@ -73,7 +82,7 @@ class Board(BaseModel):
 
     @cached_property
     def round_ids(self) -> set[str]:
-        return {player.round_id for player in self.players if player.round_id}
+        return set().union(*(player.round_ids for player in self.players))
 
     @cached_property
     def _public_json(self) -> list[bytes]:

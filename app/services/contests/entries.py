@@ -69,6 +69,7 @@ def _entry(database: Database, contest: Record, viewer: Caller | None, row: Stor
         standing=standing and board.seen(standing, contest, viewer),
         error=error if is_shown else None,
         fault=row.fault if is_shown else None,
+        slow=row.met is not None if is_shown else None,
         disqualified=board.disqualified.get(row.entrant_id) if is_concerned else None,
         definition=None,
     )

@@ -75,6 +75,8 @@ class EntryMatches:
         self._must_show(Player(**row._mapping))
         if (player := self.board.by_id.get(entry_id)) is None:
             raise ConflictError(f"only an active entry has results, and this is {row.status}")
+        if not player.since:
+            return []
         players = self.board.players
         layout, me = ranking.layout_of(self.rules, players), players.index(player)
         # Over its own pairings alone, each rival's tally is that rival's result against it.
@@ -119,7 +121,8 @@ class EntryMatches:
         return self.board.by_name[by_fold[fold(name)]]
 
     def _round(self, one: Player, other: Player) -> StoredResults:
-        round_id = max(one, other, key=lambda player: player.since).round_id
+        earlier, later = sorted((one, other), key=lambda player: player.since)
+        round_id = later.met.get(earlier.id, later.round_id)
         if one is other or round_id is None or not (one.since and other.since):
             raise NotFoundError(f"{one.name!r} and {other.name!r} have not met")
         return StoredResults(self.database, round_id)

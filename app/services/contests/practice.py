@@ -27,10 +27,18 @@ def play(database: Database, contest: Record, caller: Caller, request: NewPracti
     rules = records.rules(database, contest)
     house = [records.strategy(database, contest.id, n) for n in _opponents(rules, request)]
     given = Named(name=request.name, definition=request.definition)
-    named = vetting.vet(database, contest, caller, rules, given)
+    named, _ = vetting.vet(database, contest, caller, rules, given)
     seed = seed_or_drawn(request.seed)
     turns = min(rules.turns or MATCH_TURNS, MATCH_TURNS)
-    setup = rules.setup([named, *house], seed, newcomers=[named.name], turns=turns, repetitions=1)
+    work_limits = {named.name: rules.work_limit(contest.work_limit)}
+    setup = rules.setup(
+        [named, *house],
+        seed,
+        newcomers=[named.name],
+        turns=turns,
+        repetitions=1,
+        work_limits=work_limits,
+    )
     results = run(setup, prints_of=named.name)
     every_match = matches.listed(results, results.layout.pairings)
     played = [_report(results, match, match.players.index(named.name)) for match in every_match]

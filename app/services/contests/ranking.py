@@ -66,17 +66,24 @@ def _played(database: Database, round_id: str) -> tuple[Ints, list[Scores]]:
     return cache.kept((round_id, "played"), load)
 
 
+def has_faults(database: Database, round_id: str) -> bool:
+    return any(scores.faults for scores in _played(database, round_id)[1])
+
+
 def live_scores(database: Database, players: list[Player], since: int = 0) -> Iterator[Scores]:
     """The pairings among these players, numbered by their places in the list."""
     ids = [player.id for player in players]
     # Its last cell stands for every entry past the end.
     places = np.full(max(ids, default=0) + 2, -1)
     places[ids] = np.arange(len(ids))
-    rounds = {(player.since, player.round_id) for player in players if player.round_id}
-    for _, round_id in sorted(each for each in rounds if each[0] >= since):
+    arrivals = np.array([*(player.since for player in players), 0])[places]
+    rounds = {(player.since, round_id) for player in players for round_id in player.round_ids}
+    for ranked_at, round_id in sorted(each for each in rounds if each[0] >= since):
         roster, joined = _played(database, round_id)
+        # A version that has left and come back has met everyone again, in its new round.
+        has_stayed = arrivals.take(roster, mode="clip") <= ranked_at
         for scores in joined:
-            yield _renumbered(scores, places.take(roster, mode="clip"))
+            yield _renumbered(scores, np.where(has_stayed, places.take(roster, mode="clip"), -1))
 
 
 def layout_of(rules: Rules, players: list[Player]) -> Layout:
@@ -106,14 +113,24 @@ def following(
     players = sorted(players, key=lambda player: player.name)
     by_name = {player.name: player for player in players}
     absent = [place for place, player in enumerate(players) if player.entrant_id in disqualified]
+    stopped = [place for place, player in enumerate(players) if player.stopped]
     earlier = {
         before.by_name[row.name].holder: row.rank
         for row in before.rows
         if row.score is not None or row.error
     }
     layout = layout_of(records.rules(database, contest), players)
+    table = (
+        rank(layout, lambda: live_scores(database, players), absent + stopped) if players else []
+    )
+    last = {"rank": 1 + sum(standing.status == "ok" for standing in table)}
+    table += [
+        player.stopped.model_copy(update=last)
+        for player in players
+        if player.stopped and player.entrant_id not in disqualified
+    ]
     rows = []
-    for standing in rank(layout, lambda: live_scores(database, players), absent) if players else ():
+    for standing in table:
         player = by_name[standing.name]
         movement = earlier[player.holder] - standing.rank if player.holder in earlier else None
         rows.append(

@@ -9,7 +9,7 @@ from pydantic_core import from_json
 from sqlalchemy import ColumnElement, Connection, exists, select, update
 
 from app.engine.games import Matrix
-from app.engine.planning import Conditions, Named, Setup
+from app.engine.planning import Conditions, Named, Setup, WorkLimit
 from app.errors import ConflictError, ForbiddenError, NotFoundError, UnauthorizedError
 from app.schemas.contests import ContestStatus
 from app.services.people import keys
@@ -34,6 +34,21 @@ class Rules(Conditions):
         return Setup(
             game=self.game, players=players, seed=seed, regret=False, **conditions | changes
         )
+
+    def work_limit(self, seconds: float, expected_seconds: float | None = None) -> WorkLimit:
+        """Both are for all of an entry's matches against one opponent."""
+        each = 1e9 / self.turns_a_rival
+        return WorkLimit(
+            nanoseconds_a_turn=seconds * each,
+            least_turns=math.ceil(self.match_turns),
+            expected_nanoseconds=expected_seconds and expected_seconds * each,
+        )
+
+    @property
+    def turns_a_rival(self) -> float:
+        """Roughly, in all of an entry's matches against one opponent."""
+        row, column = self.game.views()
+        return self.match_turns * self.repetitions * (1 if row is column else 2)
 
     @property
     def longest_turns(self) -> int:

@@ -12,11 +12,13 @@ import numpy as np
 from sqlalchemy import ColumnElement, Connection, delete, exists, or_, select, update
 from sqlalchemy.exc import SQLAlchemyError
 
+from app.engine.planning import WorkLimit
 from app.engine.playing.readiness import ENGINE
 from app.schemas.contests import Row
-from app.services.contests import boards, ranking, records, versions
+from app.services.contests import boards, ranking, records, slow_entries, versions
 from app.services.contests.boards import Board, Player
 from app.services.contests.records import Record
+from app.services.contests.slow_entries import Waiting
 from app.services.jobs import queueing
 from app.storage import blobs, documents, queue
 from app.storage.contest_tables import contests, entries
@@ -69,12 +71,14 @@ class _Step:
         self.board = boards.load(database, contest)
         self.final = contest.phase == "final"
         self.newcomers: list[Player] = []
+        self.rivals: list[Player] | None = None
+        """Those whom a slow newcomer meets in this round, where it is not everyone."""
 
     @property
     def _is_replay(self) -> bool:
         """Whether the round is of the entries on the board, and so of all their pairings."""
         held = (self.board.by_id.get(player.id) for player in self.newcomers)
-        return all(player and player.since for player in held)
+        return all(player and (player.since or player.stopped) for player in held)
 
     def _still_holds(self, connection: Connection) -> bool:
         """Locks the contest."""
@@ -86,16 +90,24 @@ class _Step:
     def _any_waits(self, connection: Connection) -> bool:
         return bool(connection.scalar(select(exists().where(_queued(self.contest.id)))))
 
-    def _queue(self) -> list[tuple[Player, int]]:
-        """The entries that wait, oldest first, each with the rounds that have failed with it."""
+    def _queue(self) -> list[Waiting]:
+        """Oldest first."""
         player = entries.c.id, entries.c.name, entries.c.entrant_id, keys.c.name.label("entrant")
-        query = select(*player, entries.c.failures).select_from(entries).outerjoin(keys)
-        rows = self.database.rows(query.where(_queued(self.contest.id)).order_by(entries.c.id))
-        return [(Player(**row._mapping), row.failures) for row in rows]
+        query = select(*player, entries.c.failures, entries.c.seconds, entries.c.met)
+        query = query.select_from(entries).outerjoin(keys).where(_queued(self.contest.id))
+        return [
+            Waiting(
+                Player(**{**row._mapping, "met": row.met or {}}),
+                row.failures,
+                row.seconds,
+                has_begun=row.met is not None,
+            )
+            for row in self.database.rows(query.order_by(entries.c.id))
+        ]
 
     def _players(self, round_id: str | None) -> list[Player]:
         """The board's players by name, with the newcomers among them."""
-        played = {"round_id": round_id, "since": self.board.version + 1}
+        played = {"round_id": round_id, "since": self.board.version + 1, "stopped": None}
         new = {player.holder: player.model_copy(update=played) for player in self.newcomers}
         return sorted((self.board.by_holder | new).values(), key=lambda player: player.name)
 
@@ -103,22 +115,35 @@ class _Step:
         # The house is listed from the start, but a player joins a roster only by being a newcomer.
         return [player for player in self._players(None) if player.since]
 
+    def _choose_newcomers(self, latest: list[Waiting]) -> None:
+        size, turns = (
+            len(self.board.players),
+            records.rules(self.database, self.contest).turns_a_rival,
+        )
+        if quick := [each for each in latest if self.final or not each.is_slow(size, turns)]:
+            # Those of a round that failed play one at a time, which shows whose fault it was.
+            suspects = [each for each in quick if each.failures]
+            self.newcomers = [each.player for each in suspects[:1] or quick]
+        else:
+            slow = min(latest, key=lambda each: len(each.player.met) * each.seconds)
+            self.newcomers = [slow.player]
+            self.rivals = slow_entries.unmet(slow.player, self._roster())[: slow.rivals_a_round]
+
     def start_round(self) -> None:
         contest, waiting = self.contest, self._queue()
-        latest = list({player.holder: (player, failures) for player, failures in waiting}.values())
+        latest = list({each.player.holder: each for each in waiting}.values())
         if contest.status == "closed" and not (self.final or latest):
             self._begin_final()
             return
         if contest.engine != ENGINE:
-            self.newcomers = self._roster()
+            everyone = (each for each in self.board.players if each.since or each.stopped)
+            self.newcomers = [player.model_copy(update={"met": {}}) for player in everyone]
         elif latest:
-            # Those of a round that failed play one at a time, which shows whose fault it was.
-            suspects = [player for player, failures in latest if failures]
-            self.newcomers = suspects[:1] or [player for player, _ in latest]
+            self._choose_newcomers(latest)
         elif not self.final:
             return
-        if not self.newcomers or len(self._roster()) < 2:
-            self._publish(self._ranked(self._players(None)), ENGINE)
+        if not self.newcomers or len(self._roster()) < 2 or self.rivals == []:
+            self._conclude(self._ranked(self._players(None)), ENGINE)
             return
         try:
             planned = self._plan()
@@ -143,7 +168,10 @@ class _Step:
                     versions.queue_later(connection, self.contest.id, self.board)
 
     def _plan(self) -> queueing.Plan:
-        database, contest, roster = self.database, self.contest, self._roster()
+        database, contest = self.database, self.contest
+        roster = self._roster()
+        if self.rivals:
+            roster = sorted(self.newcomers + self.rivals, key=lambda player: player.name)
         rules = records.rules(database, contest)
         players = [
             records.strategy(database, contest.id, player.id).model_copy(
@@ -152,11 +180,31 @@ class _Step:
             for player in roster
         ]
         seed = contest.final_seed if self.final else contest.seed
-        setup = rules.setup(players, seed, newcomers=[player.name for player in self.newcomers])
+        newcomers = [player.name for player in self.newcomers]
+        setup = rules.setup(
+            players, seed, newcomers=newcomers, work_limits=self._work_limits(roster)
+        )
         planned = queueing.plan(setup, rules.game_name)
         ids = np.array([player.id for player in roster])
         planned.documents["roster"] = blobs.encode(self.newcomers, {"ids": ids})
+        if self.rivals:
+            planned.documents["rivals"] = blobs.encode([rival.id for rival in self.rivals])
         return planned
+
+    def _work_limits(self, roster: list[Player]) -> dict[str, WorkLimit]:
+        """A newcomer that proves slow also stops the round, unless it is known to be."""
+        rules, names = records.rules(self.database, self.contest), {p.id: p.name for p in roster}
+        watched = set() if self.final or self._is_replay else {each.id for each in self.newcomers}
+        query = select(entries.c.id, entries.c.work_limit, entries.c.seconds).where(
+            entries.c.contest_id == self.contest.id, entries.c.status.in_(("queued", "active"))
+        )
+        return {
+            names[entry_id]: rules.work_limit(
+                limit, seconds if entry_id in watched and seconds < limit else None
+            )
+            for entry_id, limit, seconds in self.database.rows(query)
+            if limit and entry_id in names
+        }
 
     def _enqueue(self, connection: Connection, planned: queueing.Plan) -> None:
         contest = self.contest
@@ -167,34 +215,62 @@ class _Step:
         records.change(connection, contest.id, round_id=planned.id)
 
     def end_round(self, round_id: str) -> None:
-        query = select(tournaments.c.status, tournaments.c.error, tournaments.c.engine)
         with self.database.read() as connection:
-            outcome = connection.execute(query.filter_by(id=round_id)).first()
+            outcome = connection.execute(select(tournaments).filter_by(id=round_id)).first()
         if outcome is None or outcome.status in queue.UNFINISHED:
             return
         newcomers = documents.load(self.database, round_id, "roster")[0]
         self.newcomers = [Player(**player) for player in newcomers]
-        if outcome.status != "finished":
+        if slow := documents.find(self.database, round_id, "slow"):
+            with self.database.write() as connection:
+                if self._still_holds(connection):
+                    player = next(player for player in self.newcomers if player.name == slow)
+                    slow_entries.expect_the_worst(connection, self.contest.id, player)
+                    self._clear_round(connection, self.board)
+        elif outcome.status != "finished":
             self._fail(outcome.error or outcome.status)
         elif outcome.engine != self.contest.engine and not self._is_replay:
             # An upgrade came between the board's matches and these.
             with self.database.write() as connection:
                 if self._still_holds(connection):
                     self._clear_round(connection, self.board)
+        elif rivals := documents.find(self.database, round_id, "rivals"):
+            self.newcomers[0].met |= dict.fromkeys(rivals, round_id)
+            self._end_slow_round(round_id, outcome.finished_at - outcome.created_at)
         else:
-            board = self._ranked(self._players(round_id))
-            if failures := versions.turned_away(self.board, board):
-                self._turn_away(failures)
-            else:
-                self._publish(board, outcome.engine)
+            self._conclude(self._ranked(self._players(round_id)), outcome.engine)
+
+    def _end_slow_round(self, round_id: str, took: timedelta) -> None:
+        """Once it has no rival left, the next step ranks it."""
+        (player,) = self.newcomers
+        if ranking.has_faults(self.database, round_id):
+            board = self._ranked(self._players(None))
+            if board.by_id[player.id].stopped:
+                self._conclude(board, ENGINE)
+                return
+        with self.database.write() as connection:
+            if self._still_holds(connection):
+                slow_entries.record_round(connection, self.contest.id, player, took.total_seconds())
+                self._clear_round(connection, self.board)
 
     def _ranked(self, players: list[Player]) -> Board:
-        board = self.board
-        return ranking.following(self.database, self.contest, board, players, board.disqualified)
+        before = self.board
+        board = ranking.following(self.database, self.contest, before, players, before.disqualified)
+        # In the final all have met, so a ruling can rank them again.
+        stopped = not self.final and slow_entries.with_the_slowest_stopped(board)
+        return self._ranked(stopped) if stopped else board
+
+    def _conclude(self, board: Board, engine: str) -> None:
+        if failures := versions.turned_away(self.board, board):
+            self._turn_away(failures)
+        else:
+            self._publish(board, engine)
 
     def _publish(self, board: Board, engine: str) -> None:
         with self.database.write() as connection:
             if self._still_holds(connection):
+                if engine != self.contest.engine:
+                    slow_entries.forget_rounds(connection, self.contest.id)
                 versions.activate(connection, self.contest.id, self.board, self.newcomers)
                 self._save(connection, board, engine=engine, error=None)
 
@@ -228,7 +304,7 @@ class _Step:
         theirs = update(entries).filter_by(contest_id=contest.id).where(entries.c.id.in_(ids))
         board = self.board
         if not self._is_replay:
-            waiting = {player.id: failures for player, failures in self._queue()}
+            waiting = {each.player.id: each.failures for each in self._queue()}
             if len(ids) == 1 and waiting.get(ids[0], 0) + 1 >= MOST_FAILURES:
                 # A new version, though no rank moves, wakes whoever waits for the entry.
                 board = self._ranked([player for player in board.players if player.id not in ids])
@@ -246,10 +322,11 @@ class _Step:
             self._clear_round(connection, board)
 
     def _clear_round(self, connection: Connection, board: Board, **changes: object) -> None:
-        """Also deletes the rounds that hold none of the board's pairings."""
+        """Also deletes the rounds that hold no pairing of the board's or of a slow entry's."""
         records.change(connection, self.contest.id, round_id=None, **changes)
         rounds = delete(tournaments).filter_by(contest_id=self.contest.id)
-        connection.execute(rounds.where(tournaments.c.id.not_in(board.round_ids)))
+        kept = board.round_ids | slow_entries.rounds_in_hand(connection, self.contest.id)
+        connection.execute(rounds.where(tournaments.c.id.not_in(kept)))
 
 
 def postpone(database: Database, contest_id: str, reason: str) -> None:

@@ -65,8 +65,9 @@ def submit(
         if earlier := mark.earlier(connection, entries, **owner):
             return int(earlier)
     given = Named(name=request.name or "entry", definition=request.definition)
-    named = vetting.vet(database, contest, caller, rules, given)
-    vetting.try_at_full_length(rules, named.definition)
+    named, seconds = vetting.vet(database, contest, caller, rules, given)
+    vetting.try_at_full_length(rules, named.definition, contest.work_limit)
+    measured = {"work_limit": contest.work_limit, "seconds": seconds}
     behaviour = vetting.behaviour(rules, named.definition)
 
     with database.write() as connection:
@@ -82,7 +83,7 @@ def submit(
         version = connection.execute(own.filter_by(entrant_id=caller.id)).scalar_one() + 1
         if version == 1:
             _check_size(connection, contest, rules)
-        row = {"entrant_id": caller.id, "version": version, "behaviour": behaviour}
+        row = {"entrant_id": caller.id, "version": version, "behaviour": behaviour} | measured
         row |= columns(contest.id, number, named.model_copy(update={"name": name}))
         connection.execute(insert(entries), row | mark._asdict())
         signal(connection, queue.CONTESTS)

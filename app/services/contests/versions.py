@@ -89,5 +89,5 @@ def _queue_again(
     if submissions.is_taken(connection, contest_id, held.entrant_id, name):
         name = held.name
     this = update(entries).filter_by(contest_id=contest_id, id=entry_id)
-    afresh = this.values(status="queued", error=None, fault=None)
+    afresh = this.values(status="queued", error=None, fault=None, met=None)
     connection.execute(afresh.values(name=name, folded_name=fold(name)))

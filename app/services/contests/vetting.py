@@ -35,8 +35,10 @@ def placed(*place: str) -> Iterator[None]:
         raise
 
 
-def vet(database: Database, contest: Record, caller: Caller, rules: Rules, given: Named) -> Named:
-    """The entry with its experts resolved."""
+def vet(
+    database: Database, contest: Record, caller: Caller, rules: Rules, given: Named
+) -> tuple[Named, float]:
+    """The entry with its experts resolved, and the seconds that it takes against one opponent."""
     named = references.resolver(database, caller).entrant(given)
     with at("definition"):
         limits.ENTRY_BYTES.check(len(named.model_dump_json()))
@@ -55,7 +57,7 @@ def vet(database: Database, contest: Record, caller: Caller, rules: Rules, given
                     f"it is too slow: its matches against one opponent would take at least "
                     f"{seconds:.3g} s, and the contest's work_limit is {contest.work_limit:.3g} s"
                 )
-    return named
+    return named, seconds
 
 
 def check_kinds(contest: Record, named: Named) -> None:
@@ -99,12 +101,13 @@ def _trials(rules: Rules, strategy: Strategy, turns: int) -> Iterator[Setup]:
         yield rules.setup(players, seed=0, opponents=opponents, **conditions)
 
 
-def try_at_full_length(rules: Rules, strategy: Strategy) -> None:
+def try_at_full_length(rules: Rules, strategy: Strategy, work_limit: float) -> None:
     """Refuse an entry with a program that fails in a match as long as the contest's."""
     if not any(isinstance(each, Python) for _, each in strategy.walk()):
         return
     for setup in _trials(rules, strategy, min(rules.longest_turns, limits.TURNS.most)):
-        played = matches.page(run(setup, histories=False))
+        limited = setup.model_copy(update={"work_limits": {"entry": rules.work_limit(work_limit)}})
+        played = matches.page(run(limited, histories=False))
         if faults := [fault for match in played for fault in match.faults or () if fault]:
             fault = min(faults, key=lambda each: each.turn)
             where = f"line {fault.line}: " if fault.line else ""

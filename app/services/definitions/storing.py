@@ -15,7 +15,7 @@ from app.services.definitions import built_ins, finding, references
 from app.services.definitions.built_ins import Collection
 from app.services.people import keys
 from app.services.people.access import Caller
-from app.storage import tables
+from app.storage import quota, tables
 from app.storage.database import Database, insert_if_new
 
 Request = GameVersion | StrategyVersion
@@ -33,6 +33,7 @@ def create(
     with database.write() as connection:
         if not insert_if_new(connection, tables.definitions, **row, version=1):
             raise ConflictError(f"you have a {collection} {name!r}: PUT a new version", "name")
+        _charge(connection, caller, row)
         return _set_public(connection, caller, key, request.public or None)
 
 
@@ -56,7 +57,13 @@ def add_version(
         last = connection.execute(versions.order_by(tables.definitions.c.version.desc()).limit(1))
         row = {**last.one()._mapping, **changes, "created_at": tables.now()}
         insert_if_new(connection, tables.definitions, **row | {"version": row["version"] + 1})
+        _charge(connection, caller, row)
         return _set_public(connection, caller, key, request.public if "public" in given else None)
+
+
+def _charge(connection: Connection, caller: Caller, row: dict[str, Any]) -> None:
+    size = sum(len(row.get(column) or "") for column in ("definition", "description", "game"))
+    quota.charge(connection, row["owner_id"], caller.quota, size)
 
 
 def publish(

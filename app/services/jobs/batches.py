@@ -13,15 +13,20 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 from app.engine.planning import Tile
 from app.engine.playing.play import Play
 from app.engine.playing.readiness import ENGINE
+from app.engine.playing.waves import SlowEntrantError
+from app.errors import ForbiddenError, UnauthorizedError
+from app.pacing import GoneError, Holding, Task
 from app.reports.payoffs import mean_payoffs
 from app.reports.standings import rank
+from app.schemas.tournaments import Status
 from app.services.jobs.queueing import end, start_over
-from app.storage import blobs, documents, queue
+from app.storage import blobs, documents, queue, quota
 from app.storage.database import Database, signal
 from app.storage.results import StoredResults
 from app.storage.tables import batches, chunks, keys, scores, tournaments
 
-FLUSH_SECONDS, FLUSH_BYTES = 0.4, 8 * 2**20
+FLUSH_SECONDS, FLUSH_BYTES = 0.4, 4 * 2**20
+RANKING_BYTES_A_CELL = 32
 
 
 class AbandonedError(Exception):
@@ -41,8 +46,23 @@ class Attempt:
 
     def run(self) -> None:
         already_played = self._begin()
-        if already_played or self._store(self._play()):
-            self._finish()
+        task = Task(self.tournament.account, self.stopping)
+        try:
+            with closing(task), task.running(), Holding(self.tournament.schedule_bytes):
+                if already_played or self._store(self._play()):
+                    self._finish()
+        except GoneError:
+            raise AbandonedError from None
+        except SlowEntrantError as slow:
+            self._give_up("cancelled", slow=blobs.encode(slow.name))
+        except (ForbiddenError, UnauthorizedError) as refusal:
+            self._give_up("failed", refusal.cause)
+
+    def _give_up(self, status: Status, error: str | None = None, **found: bytes) -> None:
+        with self.database.write() as connection:
+            if end(self.database, connection, self.tournament_id, status, error):
+                for name, content in found.items():
+                    documents.save(connection, self.tournament_id, name, content)
 
     def _this_batch(self) -> ColumnElement[bool]:
         key = (batches.c.tournament_id == self.tournament_id) & (batches.c.number == self.number)
@@ -58,7 +78,9 @@ class Attempt:
             if batch is None:
                 raise AbandonedError
             self.batch = batch
-            self.tournament = connection.execute(select(tournaments).where(this)).one()
+            self.tournament = connection.execute(
+                select(tournaments, queue.ACCOUNT.label("account")).where(this)
+            ).one()
             if batch.attempt == 1:
                 return False
             if connection.scalar(select(scores.c.batch).filter_by(**self._key)) is not None:
@@ -85,8 +107,6 @@ class Attempt:
             return blobs.encode_scores(play.scores())
 
     def _pulse(self, share: float) -> None:
-        if self.stopping.is_set():
-            raise AbandonedError
         if time.monotonic() > self._flushed_at + FLUSH_SECONDS or self._unsaved_bytes > FLUSH_BYTES:
             with self.database.write() as connection:
                 self._write(connection, turns_done=int(share * self.batch.turns))
@@ -94,12 +114,18 @@ class Attempt:
 
     def _write(self, connection: Connection, **values: object) -> None:
         """Update the batch and save its chunks so far, if this is still its latest attempt."""
+        if self._unsaved and self.tournament.quota is not None:
+            queue.lock_owner(connection, self.tournament.owner_id)
         mine = update(batches).where(self._this_batch(), batches.c.attempt == self.batch.attempt)
         if not connection.execute(mine.values(values)).rowcount:
             raise AbandonedError
         if self._unsaved:
             connection.execute(insert(chunks), self._unsaved)
+            self._charge(connection, self._unsaved_bytes)
         self._unsaved, self._unsaved_bytes = [], 0
+
+    def _charge(self, connection: Connection, size: int) -> None:
+        quota.charge(connection, self.tournament.owner_id, self.tournament.quota, size)
 
     def _store(self, content: bytes) -> bool:
         """Says whether this was the last batch, which stays queued until the ranking is in."""
@@ -122,20 +148,24 @@ class Attempt:
             is_last = connection.scalar(counted.returning(tournaments.c.batches_left)) == 0
             self._write(connection, turns_done=0, state="queued" if is_last else "done")
             connection.execute(insert(scores).values(**self._key, content=content))
+            self._charge(connection, len(content))
             if not is_last:
-                queue.refill(self.database, connection, self.tournament.owner_id, self.batch.lane)
+                queue.refill(self.database, connection, self.tournament.account, self.batch.lane)
                 signal(connection, self.tournament_id)
         return bool(is_last)
 
     def _finish(self) -> None:
         layout, read = self.results.layout, self.results.all_scores
-        reports = {
-            "standings": blobs.encode(rank(layout, read)),
-            "payoffs": blobs.encode(None, {"means": mean_payoffs(layout, read())}),
-        }
+        count = len(layout.names)
+        with Holding(RANKING_BYTES_A_CELL * count * (count + layout.repetitions)):
+            reports = {
+                "standings": blobs.encode(rank(layout, read)),
+                "payoffs": blobs.encode(None, {"means": mean_payoffs(layout, read())}),
+            }
         with self.database.write() as connection:
             queue.lock_owner(connection, self.tournament.owner_id)
             self._write(connection, turns_done=0)
             for name, content in reports.items():
                 documents.save(connection, self.tournament_id, name, content)
+            self._charge(connection, sum(map(len, reports.values())))
             end(self.database, connection, self.tournament_id, "finished")

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from app.engine.planning import Schedule, Setup, Tile, tiles
+from app.engine.planning import Schedule, Setup, Tile, check_size, tiles
 from app.engine.playing.readiness import ENGINE
 from app.schemas.tournaments import Status, Summary
 from app.storage import blobs, documents, queue
@@ -31,8 +31,12 @@ class Plan:
         return sum(tile.seconds for tile in self.tiles)
 
 
-def plan(setup: Setup, game_name: str, name: str | None = None) -> Plan:
+def plan(setup: Setup, game_name: str, name: str | None = None, try_out: bool = False) -> Plan:
     schedule = Schedule(setup)
+    if try_out:
+        # What is too large at any price is refused before the trials.
+        check_size(schedule)
+        schedule.try_out_programs()
     summary = Summary(
         name=name,
         game=game_name,
@@ -62,6 +66,7 @@ def enqueue(
             summary=planned.summary.model_dump_json(),
             engine=ENGINE,
             seconds=seconds,
+            schedule_bytes=planned.schedule.bytes,
             turns_total=sum(tile.turns for tile in planned.tiles),
             batches_left=len(planned.tiles),
             **columns,
@@ -86,8 +91,17 @@ def enqueue(
     connection.execute(insert(batches), rows)
     keep_schedule(planned.id, planned.schedule)
     for lane in {row["lane"] for row in rows}:
-        queue.refill(database, connection, owner_id, lane)
+        queue.refill(database, connection, columns.get("contest_id", owner_id), lane)
     return planned.id
+
+
+def _lock_account(connection: Connection, tournament_id: str) -> str | None:
+    """Locks the tournament's owner. None if it has been deleted."""
+    query = select(tournaments.c.owner_id, queue.ACCOUNT).where(tournaments.c.id == tournament_id)
+    for owner_id, account in connection.execute(query).all():
+        queue.lock_owner(connection, owner_id)
+        return str(account)
+    return None
 
 
 def end(
@@ -97,11 +111,9 @@ def end(
     status: Status,
     error: str | None = None,
 ) -> bool:
-    """Says whether it was still unfinished. Its place in the queue goes to its owner's others."""
-    owner_id = connection.scalar(select(tournaments.c.owner_id).filter_by(id=tournament_id))
-    if owner_id is None:
+    """Says whether it was still unfinished. Its place in the queue goes to its account's others."""
+    if not (account := _lock_account(connection, tournament_id)):
         return False
-    queue.lock_owner(connection, owner_id)
     unfinished = (
         update(tournaments)
         .filter_by(id=tournament_id)
@@ -116,10 +128,19 @@ def end(
     )
     lanes = connection.scalars(open_batches.values(state="done").returning(batches.c.lane))
     for lane in set(lanes):
-        queue.refill(database, connection, owner_id, lane)
+        queue.refill(database, connection, account, lane)
     signal(connection, tournament_id)
     signal(connection, queue.CONTESTS)
     return True
+
+
+def cancel_all(database: Database, connection: Connection, owner_id: str) -> None:
+    """An owner's contests go on, since they are their entrants' too."""
+    queue.lock_owner(connection, owner_id)
+    own = select(tournaments.c.id).filter_by(owner_id=owner_id, contest_id=None)
+    unfinished = own.where(tournaments.c.status.in_(queue.UNFINISHED))
+    for tournament_id in connection.scalars(unfinished).all():
+        end(database, connection, tournament_id, "cancelled", "its owner's key was revoked")
 
 
 def start_over(database: Database, tournament_id: str, begun_on: str) -> None:
@@ -127,10 +148,8 @@ def start_over(database: Database, tournament_id: str, begun_on: str) -> None:
     with database.write() as connection:
         if connection.scalar(select(workers.c.id).filter_by(engine=begun_on).limit(1)):
             return
-        owner_id = connection.scalar(select(tournaments.c.owner_id).filter_by(id=tournament_id))
-        if owner_id is None:
+        if not (account := _lock_account(connection, tournament_id)):
             return
-        queue.lock_owner(connection, owner_id)
         this = update(tournaments).filter_by(id=tournament_id, engine=begun_on, status="running")
         if not connection.execute(this.values(engine=ENGINE, turns_done=0)).rowcount:
             return
@@ -142,4 +161,4 @@ def start_over(database: Database, tournament_id: str, begun_on: str) -> None:
         for table in (scores, chunks):
             connection.execute(delete(table).filter_by(tournament_id=tournament_id))
         for lane in set(lanes):
-            queue.refill(database, connection, owner_id, lane)
+            queue.refill(database, connection, account, lane)

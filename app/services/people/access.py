@@ -17,6 +17,8 @@ class Caller:
     id: str
     name: str
     role: KeyRole
+    quota: int | None = None
+    """The bytes that it may store."""
 
     def controls(self, owner_id: str) -> bool:
         return self.role == "admin" or self.id == owner_id

@@ -12,6 +12,7 @@ from app.formats.class_list import Student, at_most_a_few, read_class_list
 from app.formats.class_list.cells import holds_email
 from app.formats.text import shown
 from app.schemas.keys import ClassList, IssuedKey, Key, KeyRole, NewKey, tidy
+from app.services.jobs import queueing
 from app.services.people import class_matching
 from app.services.people.access import ADMIN, Caller, digest
 from app.storage import queue
@@ -185,10 +186,11 @@ def _controlled(connection: Connection, caller: Caller, key_id: str) -> Key:
 
 
 def revoke(database: Database, caller: Caller, key_id: str) -> None:
-    """What the key has made stays."""
+    """What the key has made stays, and its tournaments stop."""
     with database.write() as connection:
         if _controlled(connection, caller, key_id).revoked_at is None:
             connection.execute(update(keys).filter_by(id=key_id).values(revoked_at=now()))
+            queueing.cancel_all(database, connection, key_id)
 
 
 def rotate(database: Database, caller: Caller, key_id: str) -> IssuedKey:
