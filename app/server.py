@@ -13,7 +13,7 @@ from app import __version__, api, web
 from app.api import health, metrics, problems, proxies
 from app.api.guards import BodyLimit, StreamLimit
 from app.api.observing import Observing
-from app.api.openapi import without_tuples
+from app.api.openapi import portable
 from app.settings import Settings
 from app.storage.database import Database
 from app.storage.migrate import migrate
@@ -64,5 +64,5 @@ def create_app(settings: Settings) -> FastAPI:
     app.include_router(api_docs.router, include_in_schema=False)
     web.install(app)
     document = app.openapi
-    app.openapi = cache(lambda: without_tuples(document()))  # type: ignore[method-assign]
+    app.openapi = cache(lambda: portable(document()))  # type: ignore[method-assign]
     return app

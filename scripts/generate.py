@@ -37,6 +37,8 @@ def shape(schema, in_request):
         return [shape(each, in_request) for each in schema]
     if not isinstance(schema, dict):
         return schema
+    if "const" in schema and schema["const"] is None:
+        return {"type": "null"}
     if in_request and ("$ref" in schema or "discriminator" in schema):
         return ANY_OBJECT
     if in_request and schema.get("format") == "date-time":
