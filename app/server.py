@@ -54,7 +54,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.admin_key = settings.ensure_admin_key()
     app.state.ready = worker.ready
     problems.install(app)
-    for middleware in (SignedOut, BodyLimit, StreamLimit, Observing):
+    for middleware in (SignedOut, BodyLimit, StreamLimit, proxies.SubPath, Observing):
         app.add_middleware(middleware)
     app.add_middleware(proxies.Forwarded, behind_proxy=_is_behind_proxy(settings))
     app.include_router(api.router)

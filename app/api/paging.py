@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import Annotated, TypeVar
+from urllib.parse import quote
 
 from fastapi import Depends, Query, Request
 
@@ -14,7 +15,9 @@ Start = Annotated[int, Query(ge=0, lt=2**31, description="How many to skip.")]
 
 
 def link(request: Request, **parameters: object) -> str:
-    return str(request.url.include_query_params(**parameters))
+    # `request.url` has the path decoded, and a name in it may hold a space or a %.
+    here = request.url.replace(path=quote(request.scope["path"]))
+    return str(here.include_query_params(**parameters))
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from app.services import tournaments
 from app.services.contests import entry_matches, records
 from app.web import charts, diagrams, moves
 from app.web.contests import Found
-from app.web.rendering import Sheet, Visiting, url
+from app.web.rendering import Sheet, Visiting
 
 router = APIRouter()
 
@@ -45,14 +45,14 @@ def match_page(visit: Visiting, stored: Finished, match_id: int, start: Start = 
     player, opponent = match.players
     layout, seats = stored.layout, stored.layout.place_of(match_id)
     benches = [layout.bench(seats[side], side) for side in (0, 1)]
-    pairing = url("tournaments", stored.id, "pairing", player=player, opponent=opponent)
+    pairing = visit.url("tournaments", stored.id, "pairing", player=player, opponent=opponent)
     return visit.page(
         "match",
         trail=[
-            (tournament.name or "Tournament", url("tournaments", stored.id)),
+            (tournament.name or "Tournament", visit.url("tournaments", stored.id)),
             ("Pairing", pairing),
         ],
-        path=url("tournaments", stored.id, "matches", match_id),
+        parts=visit.url("parts", "tournaments", stored.id, "matches", match_id),
         match=match,
         strips=moves.strips(
             history, layout.actions, [each.names if each else [] for each in benches]
@@ -74,11 +74,11 @@ def contest_match_page(
         lambda met: (met.match(match_id), met.history(match_id, start, TURNS_A_PAGE)),
     )
     player, opponent = match.players
-    pairing = url("contests", contest.name, "matches", player=player, opponent=opponent)
+    pairing = visit.url("contests", contest.name, "matches", player=player, opponent=opponent)
     return visit.page(
         "match",
-        trail=[(contest.name, url("contests", contest.name)), ("Pairing", pairing)],
-        path=url("contests", contest.name, "matches", match_id),
+        trail=[(contest.name, visit.url("contests", contest.name)), ("Pairing", pairing)],
+        parts=visit.url("parts", "contests", contest.name, "matches", match_id),
         match=match,
         strips=moves.strips(history, records.rules(database, contest).game.actions),
         sheet=_turns(history),

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from app import __version__
 from app.api.dependencies import Reader
+from app.api.proxies import root_of
 from app.api.slow_work import ANALYSES
 from app.catalogue.names import fold
 from app.engine.planning import Conditions
@@ -27,7 +28,7 @@ ROWS = 50
 Search = Annotated[str, Query(max_length=200), STORABLE]
 
 
-def url(*steps: object, **query: object) -> str:
+def _address(*steps: object, **query: object) -> str:
     path = "".join(f"/{quote(str(step), safe='')}" for step in steps)
     given = {name: value for name, value in query.items() if value not in (None, "")}
     return f"{path}?{urlencode(given)}" if given else path
@@ -41,7 +42,7 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.globals |= {"url": url, "static": STATIC, "charts": charts, "zip": zip}
+_templates.globals |= {"charts": charts, "zip": zip}
 _templates.globals["conditions_of_play"] = Conditions.described()
 _templates.filters |= wording.FILTERS
 
@@ -87,13 +88,30 @@ class Visit:
     viewer: Caller | None
 
     @property
+    def root(self) -> str:
+        return root_of(self.request.scope)
+
+    @property
+    def static(self) -> str:
+        return self.root + STATIC
+
+    @property
+    def _steps(self) -> list[str]:
+        return str(self.request.scope["path"]).removeprefix(self.root).split("/")[1:]
+
+    @property
     def section(self) -> str:
-        return str(self.request.scope["path"]).removeprefix("/").partition("/")[0]
+        return self._steps[0] if self._steps else ""
+
+    def url(self, *steps: object, **query: object) -> str:
+        return self.root + _address(*steps, **query)
 
     def here(self, **changes: object) -> str:
         """This address with other parameters."""
-        steps = self.request.scope["path"].split("/")[1:]
-        return url(*steps, **{**self.request.query_params, **changes})
+        return self.url(*self._steps, **{**self.request.query_params, **changes})
+
+    def sign_in_and_return(self, **query: object) -> str:
+        return self.url("sign-in", **query, next=self.here().removeprefix(self.root))
 
     def _render(self, template: str, values: dict[str, Any]) -> str:
         return _templates.get_template(f"{template}.html").render(values, visit=self)

@@ -27,9 +27,10 @@ class SignedOut:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and SIGNED_OUT in Request(scope).cookies:
+        signed_out = proxies.cookie_name(scope, SIGNED_OUT)
+        if scope["type"] == "http" and signed_out in Request(scope).cookies:
             others = [header for header in scope["headers"] if header[0] != b"cookie"]
-            scope["headers"] = [*others, (b"cookie", f"{SIGNED_OUT}=1".encode())]
+            scope["headers"] = [*others, (b"cookie", f"{signed_out}=1".encode())]
         await self.app(scope, receive, send)
 
 
@@ -37,14 +38,22 @@ def _bearer(request: Request) -> str:
     return request.headers.get("authorization", "").partition(" ")[2].strip()
 
 
+def _cookie_path(request: Request) -> str:
+    return proxies.root_of(request.scope) + "/"
+
+
+def _drop(request: Request, response: Response, cookie: str) -> None:
+    response.delete_cookie(proxies.cookie_name(request.scope, cookie), _cookie_path(request))
+
+
 def _drop_signed_out(request: Request, response: Response) -> None:
-    if SIGNED_OUT in request.cookies:
-        response.delete_cookie(SIGNED_OUT)
+    if proxies.cookie_name(request.scope, SIGNED_OUT) in request.cookies:
+        _drop(request, response, SIGNED_OUT)
 
 
 @router.get("/sign-in")
 def sign_in_page(request: Request, database: Db, contest: Search = "") -> Response:
-    shown = request.cookies.get(cookies.COOKIE)
+    shown = request.cookies.get(proxies.cookie_name(request.scope, cookies.COOKIE))
     viewer = cookies.holder(database, request.app.state.admin_key, shown) if shown else None
     return Visit(request, viewer).page("sign_in", problem=None, contest_name=contest)
 
@@ -54,9 +63,10 @@ def sign_in(request: Request, response: Response, caller: Writer) -> None:
     # The browser knows that it uses TLS, even if the proxy in front does not say so.
     origin = request.headers.get("origin", "")
     response.set_cookie(
-        cookies.COOKIE,
+        proxies.cookie_name(request.scope, cookies.COOKIE),
         cookies.issue(request.app.state.admin_key, caller, _bearer(request)),
         COOKIE_SECONDS,
+        path=_cookie_path(request),
         secure=request.url.scheme == "https" or origin.startswith("https://"),
         httponly=True,
         samesite="strict",
@@ -77,5 +87,5 @@ def trade_ticket(request: Request) -> dict[str, str]:
 
 @router.delete("/session", status_code=204)
 def sign_out(request: Request, response: Response) -> None:
-    response.delete_cookie(cookies.COOKIE)
+    _drop(request, response, cookies.COOKIE)
     _drop_signed_out(request, response)

@@ -1,7 +1,11 @@
 // All that this browser keeps of a person: their key and their drafts.
 
-const KEY = "arena.key";
-const DRAFT = "arena.draft.";
+import { ROOT } from "./root.js";
+
+// A host has one storage, however many arenas it serves.
+export const OURS = ROOT ? `${ROOT}:arena.` : "arena.";
+const KEY = `${OURS}key`;
+const DRAFT = `${OURS}draft.`;
 const VISITORS_DRAFT = `${DRAFT}/`;
 
 const named = (storage, start) => Object.keys(storage).filter((name) => name.startsWith(start));
@@ -9,10 +13,10 @@ const remove = (storage, start) => named(storage, start).forEach((name) => stora
 
 export const keptKey = () => localStorage.getItem(KEY);
 
-export const forgetInThisTab = () => remove(sessionStorage, "arena.");
+export const forgetInThisTab = () => remove(sessionStorage, OURS);
 
 export function forget() {
-  remove(localStorage, "arena.");
+  remove(localStorage, OURS);
   forgetInThisTab();
 }
 
@@ -38,4 +42,4 @@ export function takeVisitorsDrafts(person) {
 }
 
 // Release 0.1.0 did not record whose a draft was.
-remove(localStorage, keptKey() ? "arena.draft/" : "arena.draft");
+remove(localStorage, keptKey() ? `${OURS}draft/` : `${OURS}draft`);

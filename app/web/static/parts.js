@@ -1,6 +1,7 @@
 // Slow sections are loaded as they come near the screen. Their links and forms reload only them.
 
 import { element, sentence } from "./dom.js";
+import { ROOT } from "./root.js";
 import { call } from "./session.js";
 
 export async function load(part, address = part.dataset.part) {
@@ -45,7 +46,7 @@ const nearing = new IntersectionObserver(
 for (const part of document.querySelectorAll("[data-part]")) {
   nearing.observe(part);
   part.addEventListener("click", (event) => {
-    const link = event.target.closest("a[href^='/parts/']");
+    const link = event.target.closest(`a[href^='${ROOT}/parts/']`);
     if (!link) return;
     event.preventDefault();
     load(part, link.href);

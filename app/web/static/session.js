@@ -1,12 +1,13 @@
 // Signing in and out. A page is shown only for as long as the person it was made for is signed in.
 
 import { element } from "./dom.js";
-import { forget, forgetInThisTab, keepKey, keptKey, takeVisitorsDrafts } from "./kept.js";
+import { forget, forgetInThisTab, keepKey, keptKey, OURS, takeVisitorsDrafts } from "./kept.js";
 import { request } from "./request.js";
+import { ROOT } from "./root.js";
 
 const CHECK_EVERY = 15_000;
-const SIGNED_OUT = "arena_signed_out=1";
-const RENEWED = "arena.renewed";
+const SIGNED_OUT = `arena_signed_out${encodeURIComponent(ROOT)}=1`;
+const RENEWED = `${OURS}renewed`;
 
 export const viewer = document.body.dataset.viewer ?? "";
 let pageKey = keptKey();
@@ -35,8 +36,8 @@ async function startOver(heading, reachServer) {
 
 // Only the server can remove its cookie. Until it has, this second one tells it to ignore the first.
 function dropCookie() {
-  document.cookie = `${SIGNED_OUT}; path=/; max-age=${365 * 24 * 3600}; samesite=strict`;
-  return request("DELETE", "/session");
+  document.cookie = `${SIGNED_OUT}; path=${ROOT}/; max-age=${365 * 24 * 3600}; samesite=strict`;
+  return request("DELETE", `${ROOT}/session`);
 }
 
 export function signOut() {
@@ -49,8 +50,8 @@ export function signOut() {
 export async function signIn(given) {
   isSigningIn = true;
   try {
-    const { key } = given.startsWith("ticket_") ? await request("POST", "/session/ticket", { key: given }) : { key: given };
-    await request("POST", "/session", { key });
+    const { key } = given.startsWith("ticket_") ? await request("POST", `${ROOT}/session/ticket`, { key: given }) : { key: given };
+    await request("POST", `${ROOT}/session`, { key });
     keepKey(key);
     pageKey = key;
   } finally {
@@ -74,12 +75,12 @@ function followOtherTabs() {
   // A visitor has signed in, and keeps what they wrote here.
   if (!pageKey) return wipe(), location.reload();
   forgetInThisTab();
-  startOver(keptKey() ? "Someone else has signed in" : "You are signed out", () => request("GET", "/healthz"));
+  startOver(keptKey() ? "Someone else has signed in" : "You are signed out", () => request("GET", `${ROOT}/healthz`));
 }
 
 function checkKey() {
   followOtherTabs();
-  if (isCurrent() && pageKey && !document.hidden) succeeds(call("GET", "/v1/whoami"));
+  if (isCurrent() && pageKey && !document.hidden) succeeds(call("GET", `${ROOT}/v1/whoami`));
 }
 
 // The kept key says who is signed in, and the cookie is made to agree with it.
@@ -87,14 +88,14 @@ export async function matchCookieToKey() {
   const key = pageKey;
   if (!key && viewer) return startOver("You are signed out", dropCookie);
   if (!key) return document.cookie.includes(SIGNED_OUT) && succeeds(dropCookie());
-  const holder = await call("GET", "/v1/whoami").catch(() => null);
+  const holder = await call("GET", `${ROOT}/v1/whoami`).catch(() => null);
   if (!holder || key !== keptKey() || isSigningIn) return;
   if (holder.id === viewer) return sessionStorage.removeItem(RENEWED);
   // A link from another site comes without the cookie, and the cookie can expire before the key.
   // It is renewed only once for an address, or a browser that refuses cookies would reload for ever.
   if (sessionStorage.getItem(RENEWED) === location.href) return;
   sessionStorage.setItem(RENEWED, location.href);
-  if (await succeeds(request("POST", "/session", { key }))) location.reload();
+  if (await succeeds(request("POST", `${ROOT}/session`, { key }))) location.reload();
 }
 
 if (viewer && pageKey) takeVisitorsDrafts(viewer);

@@ -2,15 +2,17 @@
 
 import { element, onSubmit } from "./dom.js";
 import { request } from "./request.js";
+import { ROOT } from "./root.js";
 import { signIn } from "./session.js";
 
 const form = document.querySelector("#sign-in");
 
 function goOn() {
-  if (location.pathname !== "/sign-in") return location.reload();
-  const next = new URLSearchParams(location.search).get("next") ?? "/";
-  const isHere = URL.canParse(next, location) && new URL(next, location).origin === location.origin;
-  location.replace(isHere ? next : "/");
+  if (location.pathname !== `${ROOT}/sign-in`) return location.reload();
+  const front = `${location.origin}${ROOT}/`;
+  const next = ROOT + (new URLSearchParams(location.search).get("next") ?? "/");
+  const isHere = URL.canParse(next, location) && new URL(next, location).href.startsWith(front);
+  location.replace(isHere ? next : front);
 }
 
 onSubmit(form, async (fields) => {
@@ -23,10 +25,10 @@ onSubmit(form, async (fields) => {
 onSubmit(document.querySelector("#join"), async (fields) => {
   const contest = `/contests/${encodeURIComponent(fields.get("contest").trim())}`;
   const body = { code: fields.get("code"), name: fields.get("name") };
-  const { key } = await request("POST", `/v1${contest}/join`, { body });
+  const { key } = await request("POST", `${ROOT}/v1${contest}/join`, { body });
   const joined = document.querySelector("#joined");
   joined.querySelector("pre").textContent = key;
-  joined.querySelector("a").href = `${contest}/submit`;
+  joined.querySelector("a").href = `${ROOT}${contest}/submit`;
   await signIn(key).finally(() => {
     for (const each of [...document.forms]) each.remove();
     joined.hidden = false;

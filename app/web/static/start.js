@@ -2,6 +2,7 @@
 
 import { onSubmit } from "./dom.js";
 import { load } from "./parts.js";
+import { ROOT } from "./root.js";
 import { call } from "./session.js";
 
 const form = document.querySelector("#start-form");
@@ -26,7 +27,7 @@ function pick(selector, checked) {
   update();
 }
 
-const loadPicker = () => load(part, `/parts/picker?${new URLSearchParams({ game: form.elements.game.value })}`);
+const loadPicker = () => load(part, `${ROOT}/parts/picker?${new URLSearchParams({ game: form.elements.game.value })}`);
 
 form.addEventListener("input", update);
 part.addEventListener("loaded", update);
@@ -45,8 +46,8 @@ onSubmit(form, async (fields) => {
     if (input.value) body[input.name] = input.valueAsNumber ?? JSON.parse(input.value);
   }
   const headers = { Prefer: "wait=1" };
-  const { id } = await call("POST", "/v1/tournaments", { body, headers }).catch((error) => {
+  const { id } = await call("POST", `${ROOT}/v1/tournaments`, { body, headers }).catch((error) => {
     throw new Error(error.message.replace(/(players|opponents)\[(\d+)\]/g, (_, list, n) => `“${body[list][n]}”`));
   });
-  location.assign(`/tournaments/${id}`);
+  location.assign(`${ROOT}/tournaments/${id}`);
 });

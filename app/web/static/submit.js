@@ -10,7 +10,7 @@ const form = document.querySelector("#entry");
 const result = document.querySelector("#result");
 const { source, starter } = form.elements;
 const editor = new Editor(source);
-const page = form.dataset.contest;
+const { contest: page, api } = form.dataset;
 const draft = draftOf(viewer, page);
 const score = (value) => value.toFixed(3).replace("-", "−");
 
@@ -69,7 +69,7 @@ function moves({ players, actions }, opponent) {
 
 async function practise(body, opponent) {
   if (opponent) body.opponents = [opponent];
-  const practice = await call("POST", `/v1${page}/practice`, { body });
+  const practice = await call("POST", `${api}/practice`, { body });
   const cards = practice.matches.map((match) => {
     const scores = `you ${score(match.score)}, they ${score(match.opponent_score)}`;
     return element(
@@ -87,11 +87,11 @@ async function practise(body, opponent) {
 }
 
 async function submit(body) {
-  let entry = await call("POST", `/v1${page}/entries`, { body });
+  let entry = await call("POST", `${api}/entries`, { body });
   const left = document.querySelector("#left");
   if (left) left.textContent -= 1;
   result.append(element("p", { className: "note" }, "Accepted. Its matches are being played…"));
-  while (entry.status === "queued") entry = await call("GET", `/v1${page}/entries/${entry.id}`, { headers: { Prefer: "wait=30" } });
+  while (entry.status === "queued") entry = await call("GET", `${api}/entries/${entry.id}`, { headers: { Prefer: "wait=30" } });
   const { standing } = entry;
   const fault = entry.fault ?? standing?.fault;
   let verdict = sentence(entry.error ?? entry.disqualified ?? `it has been ${entry.status}`);
