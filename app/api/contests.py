@@ -1,13 +1,14 @@
 from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from app.api import following
 from app.api.dependencies import Db, Mine, PathText, Reader, Writer
 from app.api.keys import CSV, csv_file
 from app.api.paging import Window
+from app.api.proxies import root_of
 from app.api.waiting import Wait
 from app.schemas.common import Page
 from app.schemas.contests import Contest, NewContest, Terms
@@ -32,14 +33,16 @@ Found = Annotated[Record, Depends(_found)]
 Entered = Annotated[Record, Depends(_named)]
 
 
-def address(contest_name: str) -> str:
-    return f"/v1/contests/{quote(contest_name, safe='')}"
+def address(request: Request, contest_name: str) -> str:
+    return f"{root_of(request.scope)}/v1/contests/{quote(contest_name, safe='')}"
 
 
 @router.post("", status_code=201)
-def create_contest(response: Response, database: Db, caller: Writer, body: NewContest) -> Contest:
+def create_contest(
+    request: Request, response: Response, database: Db, caller: Writer, body: NewContest
+) -> Contest:
     """For an organiser or an admin."""
-    response.headers["Location"] = address(body.name)
+    response.headers["Location"] = address(request, body.name)
     return lifecycle.create(database, caller, body)
 
 
@@ -76,11 +79,11 @@ def delete_contest(database: Db, caller: Writer, contest: Found) -> None:
 
 @router.post("/{name}/close", status_code=202)
 async def close_contest(
-    response: Response, database: Db, caller: Writer, contest: Found, wait: Wait
+    request: Request, response: Response, database: Db, caller: Writer, contest: Found, wait: Wait
 ) -> Contest:
     """Closes it now, and queues the final."""
     await run_in_threadpool(lifecycle.close, database, contest, caller)
-    response.headers["Location"] = address(contest.name)
+    response.headers["Location"] = address(request, contest.name)
     return await read_contest(database, caller, contest, wait)
 
 

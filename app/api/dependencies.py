@@ -6,7 +6,7 @@ from fastapi import Depends, Header, Path, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPBearer
 
-from app.api import rates
+from app.api import proxies, rates
 from app.errors import UnauthorizedError
 from app.schemas.common import STORABLE
 from app.services import tournaments
@@ -31,7 +31,8 @@ async def caller_now(request: Request) -> Caller | None:
     database, admin_key = request.app.state.database, request.app.state.admin_key
     if credentials := await _bearer(request):
         return await run_in_threadpool(identify, database, admin_key, credentials.credentials)
-    if request.method == "GET" and (shown := request.cookies.get(cookies.COOKIE)):
+    cookie = proxies.cookie_name(request.scope, cookies.COOKIE)
+    if request.method == "GET" and (shown := request.cookies.get(cookie)):
         return await run_in_threadpool(cookies.holder, database, admin_key, shown)
     return None
 

@@ -1,7 +1,7 @@
 from typing import Annotated
 
 from anyio import CapacityLimiter, to_thread
-from fastapi import APIRouter, Path, Response
+from fastapi import APIRouter, Path, Request, Response
 
 from app.api import following
 from app.api.contests import Entered, Found, address
@@ -37,6 +37,7 @@ async def practise(database: Db, caller: Writer, contest: Entered, body: NewPrac
 
 @router.post("/entries", status_code=202)
 async def submit_entry(
+    request: Request,
     response: Response,
     database: Db,
     caller: Writer,
@@ -49,7 +50,7 @@ async def submit_entry(
     entry_id = await to_thread.run_sync(
         submissions.submit, database, contest, caller, body, idempotency_key, limiter=SUBMISSIONS
     )
-    response.headers["Location"] = f"{address(contest.name)}/entries/{entry_id}"
+    response.headers["Location"] = f"{address(request, contest.name)}/entries/{entry_id}"
     return await read_entry(database, caller, contest, entry_id, wait)
 
 

@@ -43,15 +43,16 @@ class Observing:
         given = Headers(scope=scope).get("x-request-id", "")
         this_id = given if re.fullmatch(r"[A-Za-z0-9._-]{1,64}", given) else secrets.token_hex(8)
         request_id.set(this_id)
-        began = time.perf_counter()
+        # Before a proxy's sub-path is put back.
+        began, path = time.perf_counter(), scope["path"]
 
         async def send_observed(message: Message) -> None:
             if message["type"] == "http.response.start":
-                safe = DOCS_HEADERS if scope["path"] == "/docs" else SAFE_HEADERS
+                safe = DOCS_HEADERS if path == "/docs" else SAFE_HEADERS
                 headers = MutableHeaders(scope=message)
                 headers.update({**safe, "X-Request-Id": this_id})
                 # Any other answer may be one person's, which no cache may show to the next.
-                if not (scope["path"].startswith(STATIC_FILES) and message["status"] < 400):
+                if not (path.startswith(STATIC_FILES) and message["status"] < 400):
                     headers["Cache-Control"] = "no-store"
                 seconds, status = time.perf_counter() - began, message["status"]
                 LATENCY.labels(getattr(scope.get("route"), "name", "none"), status).observe(seconds)
