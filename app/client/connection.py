@@ -22,7 +22,7 @@ from app.client.errors import ClientError, RefusedError, UnfinishedError, Unreac
 T = TypeVar("T")
 
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 0.25, 60
-WAIT_SECONDS, PROGRESS_SECONDS = 20, 0.25
+WAIT_SECONDS, PROGRESS_SECONDS, POLL_SECONDS = 20, 1, 0.1
 PAGE_SIZE = 1000
 TRY_AGAIN = (429, 502, 503, 504)
 
@@ -42,6 +42,10 @@ class Connection:
             raise ClientError("the key holds characters that no key has")
         is_local = address.is_loopback(base)
         self.url, self.retries = str(base.copy_with(userinfo=b"")).rstrip("/"), retries
+        # The server has to end a wait well before we stop listening.
+        self._longest_wait = min(WAIT_SECONDS, timeout / 2)
+        # Loading the certificates is slow, and plain HTTP on loopback meets none.
+        is_plain = is_local and base.scheme == "http"
         self.http = httpx.Client(
             base_url=base,
             headers={"User-Agent": f"expert-arena/{__version__}"}
@@ -49,8 +53,8 @@ class Connection:
             timeout=httpx.Timeout(timeout, connect=min(timeout, 10)),
             # A proxy would be handed the key, and has another loopback than ours.
             trust_env=not is_local,
-            # Loading the certificates is slow, and plain HTTP on loopback meets none.
-            verify=not (is_local and base.scheme == "http"),
+            # Made here, so that SSL_CERT_FILE counts on loopback too.
+            verify=httpx.create_ssl_context(verify=not is_plain),
         )
 
     def send(
@@ -109,16 +113,19 @@ class Connection:
         on_progress: Callable[[T], object] | None = None,
     ) -> T:
         deadline = time.monotonic() + (math.inf if timeout is None else timeout)
-        step = PROGRESS_SECONDS if on_progress else WAIT_SECONDS
+        step = min(self._longest_wait, PROGRESS_SECONDS if on_progress else math.inf)
         while True:
-            seconds = max(min(step, deadline - time.monotonic()), 0)
-            value: T = self.call("GET", path, headers={"Prefer": f"wait={seconds:.3f}"})
+            # RFC 7240 allows only whole seconds, so the last fraction of one is spent polling.
+            seconds = int(max(min(step, deadline - time.monotonic()), 0))
+            value: T = self.call("GET", path, headers={"Prefer": f"wait={seconds}"})
             if on_progress:
                 on_progress(value)
             if is_over(value):
                 return value
-            if time.monotonic() >= deadline:
+            if (left := deadline - time.monotonic()) <= 0:
                 raise UnfinishedError(f"{path} is still under way after {timeout:g} s")
+            if not seconds:
+                time.sleep(min(POLL_SECONDS, left))
 
     def pages(self, path: str, /, **query: Any) -> Iterator[Any]:
         while True:

@@ -1,11 +1,13 @@
 """Retries and defaults. No request in here leaves the process, or goes past our own server."""
 
 import socket
+from types import SimpleNamespace
 
 import httpx
 import pytest
 
 from app.client import Client, ClientError, RefusedError, UnreachableError, address, connection
+from app.client.errors import UnfinishedError
 from app.settings import Settings
 from harness.servers import ADMIN_KEY
 
@@ -77,6 +79,30 @@ def test_retries_end(scripted, answers, error):
     with pytest.raises(error):
         client.whoami()
     assert len(client.sent) == len(answers)
+
+
+@pytest.mark.parametrize(
+    ("patience", "timeout", "waits"),
+    [(300, 22.15, [20, 2, 0, 0, 0]), (300, 0, [0]), (5, 4, [2, 2])],
+)
+def test_a_wait_is_in_whole_seconds_and_ends_on_time(monkeypatch, patience, timeout, waits):
+    clock, asked = SimpleNamespace(now=0.0), []
+
+    def pass_time(seconds):
+        clock.now += seconds
+
+    def still_running(request):
+        asked.append(int(request.headers["Prefer"].removeprefix("wait=")))
+        pass_time(asked[-1])
+        return httpx.Response(200, json={"status": "running"})
+
+    time = SimpleNamespace(monotonic=lambda: clock.now, sleep=pass_time)
+    monkeypatch.setattr(connection, "time", time)
+    client = Client("http://arena.invalid", timeout=patience)
+    client._connection.http._transport_for_url = lambda _: httpx.MockTransport(still_running)
+    with pytest.raises(UnfinishedError):
+        client.tournament("t1").wait(timeout=timeout)
+    assert (asked, clock.now) == (waits, pytest.approx(timeout))
 
 
 def test_pages_are_fetched_lazily_and_only_from_the_given_address(scripted):
