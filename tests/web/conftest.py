@@ -17,7 +17,12 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, sqlite_server):
+def site(sqlite_server):
+    return {"base_url": sqlite_server.url}
+
+
+@pytest.fixture
+def page(browser, site):
     """A console error in any tab, such as a breach of the CSP, fails the test."""
     errors = []
 
@@ -26,7 +31,7 @@ def page(browser, sqlite_server):
         if message.type == "error" and not is_expected:
             errors.append(message.text)
 
-    with browser.new_context(base_url=sqlite_server.url) as context:
+    with browser.new_context(**site) as context:
         context.on("console", note)
         context.on("weberror", lambda error: errors.append(error.error))
         yield context.new_page()
