@@ -12,6 +12,7 @@ from sqlalchemy import Connection, func, select
 
 import app
 from app.storage.database import Database
+from app.storage.rights import require_rights
 
 ADVISORY_LOCK = 0x4152454E41
 
@@ -37,6 +38,7 @@ def _alone(database: Database) -> Iterator[Connection]:
     if not database.is_sqlite:
         with database.write() as connection:
             connection.execute(select(func.pg_advisory_xact_lock(ADVISORY_LOCK)))
+            require_rights(connection)
             yield connection
         return
     # The switch to WAL does not wait for other connections, so a new file is opened under a lock.
