@@ -41,6 +41,7 @@ services:
       <<: *settings
       ARENA_ADMIN_KEY: ${ARENA_ADMIN_KEY:?set ARENA_ADMIN_KEY}
       ARENA_PRIVATE: ${ARENA_PRIVATE:-}
+      ARENA_CORS_ORIGINS: ${ARENA_CORS_ORIGINS:-}
       ARENA_WORKERS: "0"
       # On loopback, only a proxy on this host can connect, so it is believed about its clients.
       ARENA_PUBLISHED_AT: ${ARENA_PUBLISH:-127.0.0.1:${ARENA_PORT:-8000}}

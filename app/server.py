@@ -10,7 +10,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi_offline import FastAPIOffline
 
 from app import __version__, api, web
-from app.api import health, metrics, problems, proxies
+from app.api import cors, health, metrics, problems, proxies
 from app.api.guards import BodyLimit, StreamLimit
 from app.api.observing import Observing
 from app.api.openapi import portable
@@ -54,8 +54,11 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.admin_key = settings.ensure_admin_key()
     app.state.ready = worker.ready
     problems.install(app)
-    for middleware in (SignedOut, BodyLimit, StreamLimit, proxies.SubPath, Observing):
+    # From the innermost to the outermost.
+    for middleware in (SignedOut, BodyLimit, StreamLimit, proxies.SubPath):
         app.add_middleware(middleware)
+    cors.install(app, settings.cors_origins)
+    app.add_middleware(Observing)
     app.add_middleware(proxies.Forwarded, behind_proxy=_is_behind_proxy(settings))
     app.include_router(api.router)
     app.include_router(api.open_router)

@@ -1,19 +1,40 @@
 """Settings, each read from the environment variable of its name with the prefix `ARENA_`."""
 
 import os
+import re
 import secrets
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import quote
 
 import platformdirs
 from filelock import FileLock
-from pydantic import Field, SecretStr
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import AnyHttpUrl, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic_core import PydanticCustomError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 
 def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _origin(text: str) -> str:
+    """As a browser writes it: in lower case, and without a default port or a slash at the end."""
+    if text == "*":
+        return text
+    with suppress(ValidationError):
+        origin = str(AnyHttpUrl(text)).removesuffix("/")
+        if re.fullmatch(r"https?://[\w.:\[\]-]+", origin):
+            return origin
+    cause = "{text} is not an origin like https://example.org or http://localhost:5173"
+    raise PydanticCustomError("origin", cause, {"text": repr(text)})
+
+
+def _origins(given: str | Sequence[str]) -> list[str]:
+    texts = given.replace(",", " ").split() if isinstance(given, str) else given
+    return [_origin(text) for text in texts]
 
 
 class Settings(BaseSettings):
@@ -25,6 +46,7 @@ class Settings(BaseSettings):
     workers: Annotated[int, Field(ge=0, le=1024)] = Field(default_factory=_usable_cores)
     private: bool = False
     published_at: str = ""
+    cors_origins: Annotated[Sequence[str], NoDecode, BeforeValidator(_origins)] = ()
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     @property
