@@ -42,6 +42,10 @@ class ConflictError(ArenaError):
     status = 409
 
 
+class TooLargeError(ArenaError):
+    status = 413
+
+
 class InvalidError(ArenaError, ValueError):
     """Also a `ValueError`, so that pydantic adds its own part of the place."""
 

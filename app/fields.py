@@ -19,6 +19,7 @@ from pydantic import (
 )
 
 from app import limits
+from app.pacing import pause
 
 MOST_FIELDS = 100
 
@@ -45,6 +46,7 @@ class Model(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _has_few_fields(cls, given: Any) -> Any:
+        pause()
         if isinstance(given, dict) and len(given) > MOST_FIELDS:
             raise ValueError(f"there are {len(given):,} fields, most of which do not exist")
         return given

@@ -23,6 +23,8 @@ class Limit:
 BODY_BYTES = Limit(32 * 2**20, "bytes in a request")
 BODY_VALUES = Limit(5_000_000, "values in a JSON body")
 BODY_CONTAINERS = Limit(1_200_000, "arrays and objects in a JSON body")
+HEAD_BYTES = Limit(2**18, "bytes in a request's address and headers")
+PAGE_BYTES = Limit(16 * 2**20, "bytes in a page of a list or a history")
 NAME_LENGTH = Limit(200, "characters in a name")
 MAGNITUDE = Limit(10**18, "for the size of a payoff or a cost")
 
@@ -61,7 +63,7 @@ ENTRY_PROGRAMS = Limit(20, "programs in an entry")
 PRACTICE_OPPONENTS = Limit(50, "opponents in a practice")
 
 STREAMS = Limit(4_000, "open streams and waiting requests")
-STREAMS_PER_ADDRESS = Limit(1_000, "open streams and waiting requests from one address")
+STREAMS_PER_OWNER = Limit(1_000, "open streams and waiting requests for one key or address")
 WRITES_A_MINUTE = Limit(600, "writes a minute for one key or address")
 READS_A_MINUTE = Limit(6_000, "reads a minute for one key")
 KEYLESS_READS_A_MINUTE = Limit(120_000, "reads a minute from one address without a key")

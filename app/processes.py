@@ -10,6 +10,8 @@ from types import FrameType
 import uvicorn
 
 from app import logs
+from app.api.connections import KEEP_ALIVE_SECONDS, Connection
+from app.pacing import budget, processors
 from app.server import create_app
 from app.settings import Settings
 from app.storage.database import Database
@@ -22,6 +24,8 @@ OPEN_FILES = 10_000
 
 def _prepare(settings: Settings) -> None:
     logs.configure(settings.log_level)
+    # The task beyond the threads keeps the cores busy while another waits for the database.
+    budget.size, processors.count = settings.memory, max(settings.workers, 1) + 1
     # A thread that leaves a kernel would otherwise wait 5 ms for one that is running Python.
     sys.setswitchinterval(0.001)
     # What was imported lives for ever, and looking through it makes every full collection slow.
@@ -47,7 +51,9 @@ class Server(uvicorn.Server):
             log_config=None,
             access_log=False,
             server_header=False,
-            timeout_keep_alive=75,
+            http=Connection,
+            ws="none",
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=DRAIN_SECONDS,
         )
         super().__init__(config)

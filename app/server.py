@@ -11,7 +11,7 @@ from fastapi_offline import FastAPIOffline
 
 from app import __version__, api, web
 from app.api import cors, health, metrics, problems, proxies
-from app.api.guards import BodyLimit, StreamLimit
+from app.api.exchanges import Exchanges
 from app.api.observing import Observing
 from app.api.openapi import portable
 from app.settings import Settings
@@ -55,7 +55,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.ready = worker.ready
     problems.install(app)
     # From the innermost to the outermost.
-    for middleware in (SignedOut, BodyLimit, StreamLimit, proxies.SubPath):
+    for middleware in (Exchanges, SignedOut, proxies.SubPath):
         app.add_middleware(middleware)
     cors.install(app, settings.cors_origins)
     app.add_middleware(Observing)

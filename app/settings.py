@@ -11,9 +11,12 @@ from urllib.parse import quote
 
 import platformdirs
 from filelock import FileLock
-from pydantic import AnyHttpUrl, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic import AnyHttpUrl, BeforeValidator, ByteSize, Field, SecretStr, ValidationError
 from pydantic_core import PydanticCustomError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+# The largest body must fit in an owner's share.
+LEAST_MEMORY = 256 * 2**20
 
 
 def _usable_cores() -> int:
@@ -44,6 +47,8 @@ class Settings(BaseSettings):
     database_url: SecretStr | None = None
     admin_key: SecretStr | None = None
     workers: Annotated[int, Field(ge=0, le=1024)] = Field(default_factory=_usable_cores)
+    memory: Annotated[ByteSize, Field(ge=LEAST_MEMORY)] = ByteSize(2**30)
+    quota: ByteSize = ByteSize(4 * 2**30)
     private: bool = False
     published_at: str = ""
     cors_origins: Annotated[Sequence[str], NoDecode, BeforeValidator(_origins)] = ()

@@ -11,7 +11,16 @@ from benchmarks.bench import Bench, show
 from benchmarks.inputs import Inputs
 from harness.servers import Postgres, Process
 
-SUITES = ("goals", "shapes", "reading", "interfaces", "contests", "operating", "scaling")
+SUITES = (
+    "goals",
+    "shapes",
+    "reading",
+    "interfaces",
+    "contests",
+    "bystander",
+    "operating",
+    "scaling",
+)
 DATABASES = ("sqlite", "postgres")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")

@@ -1,7 +1,7 @@
 from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from app.api import following
@@ -9,6 +9,7 @@ from app.api.dependencies import Db, Mine, PathText, Reader, Writer
 from app.api.keys import CSV, csv_file
 from app.api.paging import Window
 from app.api.proxies import root_of
+from app.api.routing import Router
 from app.api.waiting import Wait
 from app.schemas.common import Page
 from app.schemas.contests import Contest, NewContest, Terms
@@ -16,8 +17,8 @@ from app.schemas.keys import IssuedKey, Joining
 from app.services.contests import grades, lifecycle, records
 from app.services.contests.records import Record
 
-router = APIRouter(prefix="/contests", tags=["contests"])
-joining = APIRouter(prefix="/contests", tags=["contests"])
+router = Router(prefix="/contests", tags=["contests"])
+joining = Router(prefix="/contests", tags=["contests"])
 
 
 def _found(database: Db, viewer: Reader, name: PathText) -> Record:

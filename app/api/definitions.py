@@ -3,10 +3,11 @@
 from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Query, Request, Response
 
 from app.api.dependencies import Db, PathText, Reader, Writer
 from app.api.paging import Window
+from app.api.routing import Router
 from app.schemas.common import STORABLE, Page, Publication
 from app.schemas.definitions import GameVersion, NewGame, NewStrategy, Stored, StrategyVersion
 from app.services.definitions import finding, storing
@@ -19,8 +20,8 @@ Owner = Annotated[
 ]
 
 
-def _router_for(collection: Collection, plural: str) -> APIRouter:
-    router = APIRouter(prefix=f"/{plural}", tags=[plural])
+def _router_for(collection: Collection, plural: str) -> Router:
+    router = Router(prefix=f"/{plural}", tags=[plural])
 
     @router.get("", name=f"list_{plural}")
     def search(

@@ -1,13 +1,16 @@
 """What routes ask for: the database, the caller, and common parameters."""
 
-from typing import Annotated
+from dataclasses import replace
+from typing import Annotated, cast
 
 from fastapi import Depends, Header, Path, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPBearer
 
 from app.api import proxies, rates
+from app.api.exchanges import exchange
 from app.errors import UnauthorizedError
+from app.pacing import Task
 from app.schemas.common import STORABLE
 from app.services import tournaments
 from app.services.people import cookies
@@ -37,16 +40,27 @@ async def caller_now(request: Request) -> Caller | None:
     return None
 
 
+async def identified(request: Request) -> Caller | None:
+    """Asks once, and counts the request. From here on, its work is the caller's."""
+    if not hasattr(request.state, "caller"):
+        caller, this = None, exchange.get()
+        try:
+            caller = await caller_now(request)
+        finally:
+            rates.count(request.method, caller, this.address)
+        if caller:
+            this.task = Task(caller.id)
+            if caller.role != "admin":
+                caller = replace(caller, quota=request.app.state.settings.quota)
+        request.state.caller = caller
+    return cast(Caller | None, request.state.caller)
+
+
 async def _caller(request: Request, _: Annotated[object, Depends(_bearer)]) -> Caller | None:
-    caller = None
-    try:
-        caller = await caller_now(request)
-    finally:
-        rates.count(request, caller)
-    return caller
+    return await identified(request)
 
 
-async def _writer(caller: Annotated[Caller | None, Depends(_caller)]) -> Caller:
+async def writer(caller: Annotated[Caller | None, Depends(_caller)]) -> Caller:
     if caller is None:
         raise UnauthorizedError("this needs a key: send the header Authorization: Bearer KEY")
     return caller
@@ -55,10 +69,10 @@ async def _writer(caller: Annotated[Caller | None, Depends(_caller)]) -> Caller:
 async def reader(
     request: Request, caller: Annotated[Caller | None, Depends(_caller)]
 ) -> Caller | None:
-    return await _writer(caller) if request.app.state.settings.private else caller
+    return await writer(caller) if request.app.state.settings.private else caller
 
 
-Writer = Annotated[Caller, Depends(_writer)]
+Writer = Annotated[Caller, Depends(writer)]
 Reader = Annotated[Caller | None, Depends(reader)]
 PathText = Annotated[str, Path(max_length=200), STORABLE]
 Mine = Annotated[bool, Query(description="Only the caller's own.")]

@@ -1,13 +1,12 @@
 from typing import Annotated
 
-from anyio import CapacityLimiter, to_thread
-from fastapi import APIRouter, Path, Request, Response
+from fastapi import Path, Request, Response
 
-from app.api import following
+from app.api import costly, following
 from app.api.contests import Entered, Found, address
 from app.api.dependencies import Db, IdempotencyKey, Mine, Reader, Writer
 from app.api.paging import Window
-from app.api.slow_work import SlowWork
+from app.api.routing import Router
 from app.api.waiting import Wait
 from app.schemas.common import Page
 from app.schemas.contests import (
@@ -21,18 +20,15 @@ from app.schemas.contests import (
 )
 from app.services.contests import entries, entry_matches, practice, records, rulings, submissions
 
-router = APIRouter(prefix="/contests/{name}", tags=["entries"])
+router = Router(prefix="/contests/{name}", tags=["entries"])
 
 EntryId = Annotated[int, Path(ge=1, lt=2**31)]
 
-# Both run programs that may never end. Apart, so that practice cannot delay an entry.
-PRACTICE, SUBMISSIONS = SlowWork(2), CapacityLimiter(2)
-
 
 @router.post("/practice", response_model=Practice)
-async def practise(database: Db, caller: Writer, contest: Entered, body: NewPractice) -> Response:
+def practise(database: Db, caller: Writer, contest: Entered, body: NewPractice) -> Response:
     """Plays against the house at once. It stores nothing and costs no quota."""
-    return await PRACTICE.answer(practice.play, database, contest, caller, body)
+    return costly.json_response(practice.play(database, contest, caller, body))
 
 
 @router.post("/entries", status_code=202)
@@ -47,8 +43,8 @@ async def submit_entry(
     idempotency_key: IdempotencyKey = None,
 ) -> Entry:
     """It becomes the caller's one active entry. `Prefer: wait` answers once it is ranked."""
-    entry_id = await to_thread.run_sync(
-        submissions.submit, database, contest, caller, body, idempotency_key, limiter=SUBMISSIONS
+    entry_id = await costly.run(
+        submissions.submit, database, contest, caller, body, idempotency_key
     )
     response.headers["Location"] = f"{address(request, contest.name)}/entries/{entry_id}"
     return await read_entry(database, caller, contest, entry_id, wait)

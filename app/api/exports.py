@@ -1,17 +1,18 @@
 from urllib.parse import quote
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from fastapi.responses import PlainTextResponse, StreamingResponse
 
+from app.api.costly import json_response, stream
 from app.api.definitions import Owner, Version
 from app.api.dependencies import Db, Finished, PathText, Reader
-from app.api.slow_work import FILES
+from app.api.routing import Router
 from app.formats.nfg import write_nfg
 from app.reports import exports
 from app.services import tournaments
 from app.services.definitions import finding
 
-router = APIRouter(tags=["exports"])
+router = Router(tags=["exports"])
 
 # Given as a model, it would put a second copy of every kind in the OpenAPI document.
 A_REQUEST = {
@@ -33,24 +34,24 @@ def _saved_as(name: str) -> dict[str, str]:
 
 @router.get("/tournaments/{id}/standings.csv", response_class=Csv)
 def export_standings(stored: Finished) -> Response:
-    return Csv(exports.standings_csv(stored), headers=_saved_as("standings.csv"))
+    return Csv(stream(exports.standings_csv(stored)), headers=_saved_as("standings.csv"))
 
 
 @router.get("/tournaments/{id}/matches.csv", response_class=Csv)
 def export_matches(stored: Finished) -> Response:
-    return Csv(exports.matches_csv(stored), headers=_saved_as("matches.csv"))
+    return Csv(stream(exports.matches_csv(stored)), headers=_saved_as("matches.csv"))
 
 
 @router.get("/tournaments/{id}/histories.jsonl", response_class=JsonLines)
 def export_histories(stored: Finished) -> Response:
     """A line for each match, or for each 100,000 turns of a longer one."""
-    return JsonLines(exports.histories_jsonl(stored), headers=_saved_as("histories.jsonl"))
+    return JsonLines(stream(exports.histories_jsonl(stored)), headers=_saved_as("histories.jsonl"))
 
 
 @router.get("/tournaments/{id}/manifest", responses={200: A_REQUEST})
-async def export_manifest(database: Db, viewer: Reader, id: PathText) -> Response:
+def export_manifest(database: Db, viewer: Reader, id: PathText) -> Response:
     """A body for `POST /v1/tournaments` that plays it again exactly, whatever its status."""
-    return await FILES.answer(tournaments.manifest, database, viewer, id)
+    return json_response(tournaments.manifest(database, viewer, id))
 
 
 @router.get("/games/{name}/nfg", response_class=PlainTextResponse)

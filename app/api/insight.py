@@ -1,11 +1,12 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Query, Request, Response
 
+from app.api.costly import json_response
 from app.api.dependencies import Finished
 from app.api.paging import Limit, Start, link
 from app.api.results import EntrantName
-from app.api.slow_work import ANALYSES
+from app.api.routing import Router
 from app.engine.games import SeatName
 from app.reports import curves, evolution, outcomes, traces
 from app.reports.curves import Curves, Spacing
@@ -14,7 +15,7 @@ from app.reports.outcomes import Outcomes
 from app.reports.traces import Trace
 from app.schemas.common import Page
 
-router = APIRouter(prefix="/tournaments/{id}", tags=["results"])
+router = Router(prefix="/tournaments/{id}", tags=["results"])
 
 Entrant = Annotated[str, Query(max_length=200)]
 Players = Annotated[
@@ -25,7 +26,7 @@ Top = Annotated[int | None, Query(ge=1, description="Only the leaders, in their 
 
 
 @router.get("/curves", response_model=Curves)
-async def read_curves(
+def read_curves(
     stored: Finished,
     player: Entrant,
     opponent: Entrant,
@@ -35,11 +36,11 @@ async def read_curves(
     bins: Annotated[int, Query(ge=1, le=1000)] = 40,
 ) -> Response:
     """The player's running mean against one opponent, and the spread of its final scores."""
-    return await ANALYSES.answer(curves.of, stored, player, opponent, seat, points, spacing, bins)
+    return json_response(curves.of(stored, player, opponent, seat, points, spacing, bins))
 
 
 @router.get("/matches/{match_id}/trace", response_model=Trace)
-async def read_trace(
+def read_trace(
     stored: Finished,
     match_id: int,
     points: Annotated[int | None, Query(ge=2, le=traces.MOST_POINTS)] = None,
@@ -47,11 +48,11 @@ async def read_trace(
     spacing: Spacing = "linear",
 ) -> Response:
     """Each learner's weights, or M and N, through time. The match is played again for it."""
-    return await ANALYSES.answer(traces.of, stored, match_id, points, turns, spacing)
+    return json_response(traces.of(stored, match_id, points, turns, spacing))
 
 
 @router.get("/outcomes", response_model=Page[Outcomes])
-async def list_outcomes(
+def list_outcomes(
     request: Request,
     stored: Finished,
     player: EntrantName = None,
@@ -60,16 +61,13 @@ async def list_outcomes(
     limit: Limit = 100,
 ) -> Response:
     """For each player, how often each action and outcome occurred, and its replies."""
-
-    def page() -> Page[Outcomes]:
-        items, more = outcomes.page(stored, player, opponent, start, limit)
-        return Page(items=items, next=link(request, start=start + len(items)) if more else None)
-
-    return await ANALYSES.answer(page)
+    items, more = outcomes.page(stored, player, opponent, start, limit)
+    following = link(request, start=start + len(items)) if more else None
+    return json_response(Page(items=items, next=following))
 
 
 @router.get("/evolution/replicator", response_model=Replicator)
-async def read_replicator(
+def read_replicator(
     stored: Finished,
     players: Players = None,
     top: Top = None,
@@ -78,13 +76,11 @@ async def read_replicator(
     points: Annotated[int, Query(ge=2, le=10_000)] = 101,
 ) -> Response:
     """The shares of an infinite population through time."""
-    return await ANALYSES.answer(
-        evolution.replicator, stored, players, top, start, duration, points
-    )
+    return json_response(evolution.replicator(stored, players, top, start, duration, points))
 
 
 @router.get("/evolution/fixation", response_model=Fixation)
-async def read_fixation(
+def read_fixation(
     stored: Finished,
     players: Players = None,
     top: Top = None,
@@ -92,4 +88,4 @@ async def read_fixation(
     selection: Annotated[float, Query(description="Fitness is exp(selection × payoff).")] = 1.0,
 ) -> Response:
     """The chance that one mutant takes over a population, in the Moran process."""
-    return await ANALYSES.answer(evolution.fixation, stored, players, top, population, selection)
+    return json_response(evolution.fixation(stored, players, top, population, selection))

@@ -1,11 +1,12 @@
 import json
 from typing import Annotated
 
-from fastapi import APIRouter, Path, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
+from fastapi import Path, Query, Request, Response
 
+from app.api import costly
 from app.api.dependencies import Db, PathText, Writer
 from app.api.paging import Window
+from app.api.routing import Router, quick
 from app.fields import Name
 from app.formats.decoding import decode
 from app.formats.spreadsheet import Cell, csv_lines
@@ -21,7 +22,7 @@ from app.schemas.keys import (
 )
 from app.services.people import keys
 
-router = APIRouter(tags=["keys"])
+router = Router(tags=["keys"])
 
 ClassName = Annotated[StoredName, Path()]
 CSV = {"content": {"text/csv": {"schema": {"type": "string"}}}}
@@ -36,6 +37,7 @@ def csv_file(text: str, name: str, status: int = 200) -> Response:
 
 
 @router.get("/whoami")
+@quick
 def whoami(database: Db, caller: Writer) -> Key:
     return keys.whoami(database, caller)
 
@@ -55,6 +57,7 @@ def list_keys(
 
 
 @router.delete("/keys/{id}", status_code=204)
+@quick
 def revoke_key(database: Db, caller: Writer, id: PathText) -> None:
     """What the key has made stays."""
     keys.revoke(database, caller, id)
@@ -94,9 +97,9 @@ async def create_class_keys_from_a_file(
     The header `Arena-Notes` says how the file was read, as a JSON list.
     """
     keys.must_organise(caller, "make a class's keys")
-    text, notes = await run_in_threadpool(decode, await request.body())
+    text, notes = await costly.run(decode, await request.body())
     body = ClassList(names=text, columns=columns, delimiter=delimiter)
-    made = await run_in_threadpool(keys.create_class, database, caller, name, body)
+    made = await costly.run(keys.create_class, database, caller, name, body)
     sign_in = f"{request.base_url}sign-in#key="
     rows: list[tuple[Cell, ...]] = [
         (key.name, key.key, key.id, "", key.student_id, key.email, sign_in + key.key)

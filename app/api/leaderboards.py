@@ -2,7 +2,7 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
@@ -12,6 +12,7 @@ from app.api.contests import Found
 from app.api.dependencies import Db, Reader, caller_now, reader
 from app.api.paging import Limit, Start, Window, link
 from app.api.results import EntrantName, HistoryLimit, history_page
+from app.api.routing import Router, quick
 from app.errors import NotFoundError, UnauthorizedError
 from app.reports.matches import History, Match
 from app.schemas.common import Page
@@ -20,7 +21,7 @@ from app.services.contests import boards, entry_matches, records
 from app.services.contests.records import Record
 from app.storage.database import Database
 
-router = APIRouter(prefix="/contests/{name}", tags=["leaderboards"])
+router = Router(prefix="/contests/{name}", tags=["leaderboards"])
 
 Version = Annotated[
     int | None, Query(ge=0, lt=2**31, description="`next` sets it, so that all pages agree.")
@@ -28,6 +29,7 @@ Version = Annotated[
 
 
 @router.get("/leaderboard", response_model=Leaderboard)
+@quick
 def read_leaderboard(
     request: Request,
     database: Db,
@@ -67,7 +69,7 @@ async def follow_leaderboard(
             if not await _is_visible(request, database, version.contest):
                 return
             board = version.board
-            page = board.page_json(version.contest, None, 0, limit, None)
+            page = await run_in_threadpool(board.page_json, version.contest, None, 0, limit, None)
             yield ServerSentEvent(raw_data=page.decode(), id=str(board.version))
             if board.final:
                 return
@@ -105,4 +107,4 @@ def read_contest_history(
     history = entry_matches.read(
         database, contest, viewer, lambda met: met.history(match_id, start, limit)
     )
-    return history_page(request, history, limit)
+    return history_page(request, history)

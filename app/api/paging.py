@@ -1,11 +1,14 @@
 """Lists come a page at a time."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, TypeVar
 from urllib.parse import quote
 
 from fastapi import Depends, Query, Request
+from pydantic_core import to_json
 
+from app import limits
 from app.schemas.common import Page
 
 T = TypeVar("T")
@@ -31,9 +34,16 @@ class _Window:
         """What to fetch: one item more than the page holds, which shows whether another follows."""
         return self.start, self.limit + 1
 
-    def page(self, fetched: list[T]) -> Page[T]:
-        more = link(self.request, start=self.start + self.limit) if fetched[self.limit :] else None
-        return Page(items=fetched[: self.limit], next=more)
+    def page(self, fetched: Iterable[T]) -> Page[T]:
+        """It ends early if its items are large."""
+        items: list[T] = []
+        size = 0
+        for item in fetched:
+            size += len(to_json(item))
+            if len(items) == self.limit or (items and size > limits.PAGE_BYTES.most):
+                return Page(items=items, next=link(self.request, start=self.start + len(items)))
+            items.append(item)
+        return Page(items=items, next=None)
 
 
 async def _window(request: Request, start: Start = 0, limit: Limit = 100) -> _Window:

@@ -1,10 +1,12 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Query, Request, Response
 from fastapi.responses import StreamingResponse
 
+from app.api.costly import stream
 from app.api.dependencies import Finished
 from app.api.paging import Start, Window, link
+from app.api.routing import Router
 from app.reports import matches, payoffs, regret
 from app.reports.matches import History, Match
 from app.reports.payoffs import Payoffs
@@ -12,7 +14,7 @@ from app.reports.regret import CostRegret, Regret
 from app.reports.standings import Standing, standings
 from app.schemas.common import Page
 
-router = APIRouter(prefix="/tournaments/{id}", tags=["results"])
+router = Router(prefix="/tournaments/{id}", tags=["results"])
 
 EntrantName = Annotated[str | None, Query(max_length=200)]
 HistoryLimit = Annotated[int, Query(ge=1, le=100_000)]
@@ -29,7 +31,7 @@ def read_payoffs(
     top: Annotated[int | None, Query(ge=1, description="Only the leaders, in their order.")] = None,
 ) -> Response:
     body = payoffs.payoffs_json(*payoffs.payoffs(stored, top))
-    return StreamingResponse(body, media_type="application/json")
+    return StreamingResponse(stream(body), media_type="application/json")
 
 
 @router.get("/matches")
@@ -37,7 +39,9 @@ def list_matches(
     stored: Finished, window: Window, player: EntrantName = None, opponent: EntrantName = None
 ) -> Page[Match]:
     """All of them, or those of one entrant or of two, whichever seats they had."""
-    return window.page(matches.page(stored, player, opponent, *window.bounds))
+    return window.page(
+        matches.listed(stored, matches.pairings(stored.layout, player, opponent), window.start)
+    )
 
 
 @router.get("/matches/{match_id}")
@@ -53,11 +57,11 @@ def read_history(
     start: Start = 0,
     limit: HistoryLimit = 10_000,
 ) -> Response:
-    return history_page(request, matches.history(stored, match_id, start, limit), limit)
+    return history_page(request, matches.history(stored, match_id, start, limit))
 
 
-def history_page(request: Request, history: History, limit: int) -> Response:
-    following = history.start + limit
+def history_page(request: Request, history: History) -> Response:
+    following = history.start + len(history.payoffs[0])
     history.next = link(request, start=following) if following < history.turns else None
     return Response(history.as_json(), media_type="application/json")
 
@@ -66,4 +70,4 @@ def history_page(request: Request, history: History, limit: int) -> Response:
 def read_regret(
     stored: Finished, window: Window, learner: EntrantName = None, opponent: EntrantName = None
 ) -> Page[CostRegret | Regret]:
-    return window.page(regret.page(stored, learner, opponent, *window.bounds))
+    return window.page(regret.listed(stored, learner, opponent, window.start))

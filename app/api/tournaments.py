@@ -3,13 +3,14 @@ from contextlib import aclosing
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse
 
-from app.api import waiting
+from app.api import costly, waiting
 from app.api.dependencies import Db, IdempotencyKey, Mine, PathText, Reader, Writer
 from app.api.paging import Limit, link
+from app.api.routing import Router, quick
 from app.api.waiting import Wait
 from app.schemas.common import STORABLE, Page, Publication
 from app.schemas.tournaments import NewTournament, Status, Tournament
@@ -17,7 +18,7 @@ from app.services import tournaments
 from app.services.tournaments import Record
 from app.storage.database import Database
 
-router = APIRouter(prefix="/tournaments", tags=["tournaments"])
+router = Router(prefix="/tournaments", tags=["tournaments"])
 
 
 def _changes(database: Database, tournament_id: str) -> AsyncGenerator[Record]:
@@ -42,9 +43,9 @@ async def create_tournament(
     wait: Wait,
     idempotency_key: IdempotencyKey = None,
 ) -> Tournament:
-    tournament = await run_in_threadpool(
-        tournaments.create, database, caller, body, idempotency_key
-    )
+    tournament = await costly.run(tournaments.create, database, caller, body, idempotency_key)
+    # FastAPI keeps it for as long as the request waits, and it may be large.
+    vars(body).clear()
     response.headers["Location"] = f"{request.url.path}/{tournament.id}"
     return await read_tournament(database, caller, tournament.id, wait) if wait else tournament
 
@@ -88,6 +89,7 @@ def publish_tournament(database: Db, caller: Writer, id: PathText, body: Publica
 
 
 @router.post("/{id}/cancel")
+@quick
 def cancel_tournament(database: Db, caller: Writer, id: PathText) -> Tournament:
     return tournaments.cancel(database, caller, id)
 

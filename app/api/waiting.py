@@ -9,6 +9,7 @@ from typing import Annotated, Any, TypeVar
 from fastapi import Depends, Header
 from fastapi.concurrency import run_in_threadpool
 
+from app.api.exchanges import exchange
 from app.errors import NotFoundError
 from app.storage.database import OUTAGES, Database
 
@@ -80,7 +81,8 @@ async def changes(database: Database, topic: str, read: Callable[[], T]) -> Asyn
 
 
 async def until(seconds: float, states: AsyncGenerator[T], is_over: Callable[[T], bool]) -> None:
-    """Holds no thread while it waits."""
+    """Holds no thread and no memory while it waits."""
+    exchange.get().rest()
     async with aclosing(states):
         if seconds:
             with suppress(TimeoutError):

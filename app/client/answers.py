@@ -333,6 +333,7 @@ class Entry(TypedDict):
     standing: Row | None
     error: str | None
     fault: Fault | None
+    slow: bool | None
     disqualified: str | None
     definition: dict[str, Any] | None
 

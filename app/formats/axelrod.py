@@ -7,8 +7,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from pydantic_core import from_json
 
 from app.errors import InvalidError
+from app.formats import json_text
 from app.formats.decoding import decode
 from app.limits import STATES
+from app.pacing import Holding
 
 _OUTCOMES = ("C,C", "C,D", "D,C", "D,D")
 _DEEPEST = STATES.most.bit_length() - 1
@@ -36,7 +38,11 @@ Sequential = Field(max_length=STATES.most, fail_fast=True)
 
 def read_axelrod(data: bytes) -> dict[str, Any]:
     """`{"definition", "notes"}` for the arguments of an FSMPlayer, MemoryOnePlayer or LookerUp."""
-    text, assumed = decode(data)
+    with Holding(json_text.bytes_once_parsed(data)):
+        return _read(*decode(data))
+
+
+def _read(text: str, assumed: list[str]) -> dict[str, Any]:
     try:
         arguments = from_json(text, allow_inf_nan=False)
     except ValueError as error:

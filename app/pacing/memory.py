@@ -5,7 +5,6 @@ from collections import Counter
 from dataclasses import dataclass
 
 MIB = 2**20
-DEFAULT_BYTES = 1024 * MIB
 
 
 @dataclass(eq=False)
@@ -83,4 +82,4 @@ class Budget:
                 self._lend()
 
 
-budget = Budget(DEFAULT_BYTES)
+budget = Budget(1024 * MIB)

@@ -1,5 +1,6 @@
 """A tournament's matches and their histories."""
 
+import math
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -8,10 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic_core import to_json
 
+from app import limits
 from app.engine.results import Fault, Layout, Stretch, cut
 from app.errors import InvalidError
 from app.fields import Answer
 from app.reports.results import Part, Results, numbers_of
+
+NUMBER_BYTES = 25
+# Leaves room in a page for the costs and experts, and for one more chunk's edges.
+ENOUGH_EDGES = 2**20
 
 
 class Match(Answer):
@@ -109,8 +115,14 @@ def get(results: Results, match_id: int) -> Match:
     return _match(results.layout, *_locate(results, match_id))
 
 
-def stretch(results: Results, match_id: int, start: int = 0, limit: int | None = None) -> Stretch:
-    """A match's turns as arrays of indices."""
+def stretch(
+    results: Results,
+    match_id: int,
+    start: int = 0,
+    limit: int | None = None,
+    enough_edges: float = math.inf,
+) -> Stretch:
+    """A match's turns as arrays of indices. On a graph, it ends soon after `enough_edges`."""
     part, repetition = _locate(results, match_id)
     turns = int(part.scores.lengths[repetition - part.repetitions.start])
     if start > turns:
@@ -118,13 +130,32 @@ def stretch(results: Results, match_id: int, start: int = 0, limit: int | None =
     first = part.scores.tape_start(part.pairing, repetition)
     begin, stop = first + start, first + min(start + (limit or turns), turns)
     # An empty page still needs a chunk, which says what tracks there are.
-    return cut(results.chunks(part.batch, min(begin, stop - 1), stop), begin, stop)
+    return cut(
+        results.chunks(part.batch, min(begin, stop - 1), stop),
+        begin,
+        stop,
+        enough_edges=enough_edges,
+    )
+
+
+def _most_bytes_a_turn(layout: Layout, match_id: int) -> int:
+    """In JSON, without its path."""
+    size = 0
+    for side, entrant in enumerate(layout.place_of(match_id)[:2]):
+        bench = layout.bench(entrant, side)
+        for names in (layout.actions[side], bench.names if bench else ()):
+            size += max((len(to_json(name)) + 1 for name in names), default=0)
+    return size + 2 * NUMBER_BYTES
 
 
 def history(results: Results, match_id: int, start: int = 0, limit: int | None = None) -> History:
-    """The same, with the actions and experts by name."""
+    """The same, with the actions and experts by name. A page has fewer turns if they are long."""
     layout, match = results.layout, get(results, match_id)
-    played = stretch(results, match_id, start, limit)
+    if limit is None:
+        played = stretch(results, match_id, start)
+    else:
+        fitting = limits.PAGE_BYTES.most // _most_bytes_a_turn(layout, match_id)
+        played = stretch(results, match_id, start, min(limit, fitting), ENOUGH_EDGES)
 
     def named(names: list[str], indices: NDArray[np.uint16]) -> list[str]:
         return list(np.array(names, object)[indices].tolist())

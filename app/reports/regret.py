@@ -9,6 +9,7 @@ import numpy as np
 from app.analysis.intervals import Interval
 from app.engine.games import SEATS, SeatName, cost_game
 from app.engine.results import COSTS, Bench, CostAccount, Layout, LearnerAccount
+from app.pacing import pause
 from app.reports.hindsight import Hindsight, hindsight
 from app.reports.pairings import PairingResult
 from app.reports.regret_estimates import Decisions, Regrets, to_experts
@@ -42,8 +43,15 @@ def page(
     start: int = 0,
     limit: int = 100,
 ) -> list[Regret]:
-    wanted = _subjects(results.layout, learner, opponent)
-    return [_report(results, *subject) for subject in islice(wanted, start, start + limit)]
+    return list(islice(listed(results, learner, opponent, start), limit))
+
+
+def listed(
+    results: Results, learner: str | None, opponent: str | None, start: int
+) -> Iterator[Regret]:
+    for subject in islice(_subjects(results.layout, learner, opponent), start, None):
+        pause()
+        yield _report(results, *subject)
 
 
 def _subjects(

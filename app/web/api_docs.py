@@ -1,15 +1,16 @@
 """Swagger UI. It shows what a person has read, so it ends with their session as any page does."""
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 from fastapi.openapi.docs import get_swagger_ui_html
 from fastapi.responses import HTMLResponse
 
 from app.api.proxies import root_of
+from app.api.routing import Router
 from app.web.rendering import STATIC
 
 FILES = "/static-offline-docs"
 
-router = APIRouter()
+router = Router()
 
 
 @router.get("/docs")

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 
 from app.api.definitions import Owner
 from app.api.dependencies import Db, PathText
 from app.api.paging import Start
+from app.api.routing import Router
 from app.engine.games import SEATS, Matrix, SeatView, ShortestPath
 from app.engine.planning import KINDS
 from app.engine.strategies.automaton import Automaton
@@ -21,7 +22,7 @@ from app.storage.database import Database
 from app.web import diagrams
 from app.web.rendering import ROWS, Search, Sheet, Visiting
 
-router = APIRouter()
+router = Router()
 
 MOST_LISTED, MOST_TRIED, CARDS = 2_000, 30, 48
 
@@ -68,35 +69,32 @@ def _games_to_try(
 
 
 @router.get("/parts/strategies/{name}/diagram")
-async def diagram_part(
+def diagram_part(
     visit: Visiting, database: Db, name: PathText, owner: Owner = None, game: Search = ""
 ) -> Response:
-    def gather() -> dict[str, Any]:
-        stored = finding.get(database, visit.viewer, "strategy", name, owner_id=owner)
-        strategy = references.as_named(stored).definition
-        if not isinstance(strategy, Tabular):
-            raise ConflictError("there is no diagram: its kind has no states")
-        games = finding.by_name(database, visit.viewer, "game", MOST_LISTED)
-        games.sort(key=lambda each: not each.built_in)
-        names = [each.name for each in games if each.kind == "matrix"]
-        tried = _games_to_try(database, visit.viewer, stored, strategy, names[:MOST_TRIED])
-        if game:
-            tried = iter([(game, references.game(database, visit.viewer, game)[1].views())])
-        shown: dict[str, Any] = {"games": names, "svg": None}
-        for game_name, views in tried:
-            for view in views:
-                try:
-                    svg, is_cut_short = diagrams.state_diagram(strategy, view)
-                except InvalidError as refusal:
-                    shown = {"game": game_name, "cause": str(refusal)} | shown
-                else:
-                    seat = None if views[0] is views[-1] else SEATS[view.side]
-                    matrix = view.game if isinstance(view.game, Matrix) else None
-                    drawn = {"svg": svg, "is_cut_short": is_cut_short, "matrix": matrix}
-                    return shown | drawn | {"game": game_name, "seat": seat}
-        return shown
-
-    return await visit.part("diagram", gather)
+    stored = finding.get(database, visit.viewer, "strategy", name, owner_id=owner)
+    strategy = references.as_named(stored).definition
+    if not isinstance(strategy, Tabular):
+        raise ConflictError("there is no diagram: its kind has no states")
+    games = finding.by_name(database, visit.viewer, "game", MOST_LISTED)
+    games.sort(key=lambda each: not each.built_in)
+    names = [each.name for each in games if each.kind == "matrix"]
+    tried = _games_to_try(database, visit.viewer, stored, strategy, names[:MOST_TRIED])
+    if game:
+        tried = iter([(game, references.game(database, visit.viewer, game)[1].views())])
+    shown: dict[str, Any] = {"games": names, "svg": None}
+    for game_name, views in tried:
+        for view in views:
+            try:
+                svg, is_cut_short = diagrams.state_diagram(strategy, view)
+            except InvalidError as refusal:
+                shown = {"game": game_name, "cause": str(refusal)} | shown
+            else:
+                seat = None if views[0] is views[-1] else SEATS[view.side]
+                matrix = view.game if isinstance(view.game, Matrix) else None
+                drawn = {"svg": svg, "is_cut_short": is_cut_short, "matrix": matrix}
+                return visit.part("diagram", **shown | drawn | {"game": game_name, "seat": seat})
+    return visit.part("diagram", **shown)
 
 
 @router.get("/kinds")
@@ -117,10 +115,7 @@ def game_page(visit: Visiting, database: Db, name: PathText, owner: Owner = None
 
 
 @router.get("/parts/games/{name}/map")
-async def map_part(visit: Visiting, database: Db, name: PathText, owner: Owner = None) -> Response:
-    def gather() -> dict[str, Any]:
-        game = references.game(database, visit.viewer, name, owner)[1]
-        drawn = diagrams.road_map(game, {}) if isinstance(game, ShortestPath) else None
-        return {"map": drawn, "paths": []}
-
-    return await visit.part("paths", gather)
+def map_part(visit: Visiting, database: Db, name: PathText, owner: Owner = None) -> Response:
+    game = references.game(database, visit.viewer, name, owner)[1]
+    drawn = diagrams.road_map(game, {}) if isinstance(game, ShortestPath) else None
+    return visit.part("paths", map=drawn, paths=[])

@@ -2,18 +2,19 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import Depends, Response
 
 from app.api.dependencies import Db, PathText, Reader
 from app.api.entries import EntryId
 from app.api.insight import Entrant
 from app.api.paging import Start
+from app.api.routing import Router, quick
 from app.errors import ConflictError, ForbiddenError, NotFoundError, UnauthorizedError
 from app.services.contests import boards, entries, entry_matches, lifecycle, records
 from app.services.contests.records import Record
 from app.web.rendering import ROWS, Search, Sheet, Visiting, matching
 
-router = APIRouter(prefix="/contests")
+router = Router(prefix="/contests")
 
 PROJECTED_ROWS = 10
 
@@ -33,11 +34,12 @@ Found = Annotated[Record, Depends(_found)]
 
 @router.get("")
 def contests_page(visit: Visiting, database: Db, start: Start = 0) -> Response:
-    found = lifecycle.recent(database, visit.viewer, start, ROWS + 1)
+    found = list(lifecycle.recent(database, visit.viewer, start, ROWS + 1))
     return visit.page("contests", sheet=Sheet.fetched(found, start))
 
 
 @router.get("/{name}")
+@quick
 def leaderboard_page(
     visit: Visiting,
     database: Db,

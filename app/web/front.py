@@ -1,10 +1,9 @@
 """The front page, and the form that starts a tournament."""
 
-from typing import Any
-
-from fastapi import APIRouter, Response
+from fastapi import Response
 
 from app.api.dependencies import Db
+from app.api.routing import Router
 from app.engine.planning import KINDS
 from app.errors import InvalidError
 from app.schemas.definitions import Stored
@@ -16,14 +15,14 @@ from app.storage import cache
 from app.storage.database import Database
 from app.web.rendering import Search, Visiting
 
-router = APIRouter()
+router = Router()
 
 SHOWN, CONTESTS_SEARCHED, MOST_CHOICES = 6, 30, 2_000
 
 
 @router.get("/")
 def front_page(visit: Visiting, database: Db) -> Response:
-    contests = lifecycle.recent(database, visit.viewer, 0, CONTESTS_SEARCHED)
+    contests = list(lifecycle.recent(database, visit.viewer, 0, CONTESTS_SEARCHED))
     return visit.page(
         "front",
         contests=[contest for contest in contests if contest.status != "finished"][:SHOWN],
@@ -50,17 +49,15 @@ def _fitting(database: Database, viewer: Caller | None, game: Stored) -> set[str
 
 
 @router.get("/parts/picker")
-async def picker_part(visit: Visiting, database: Db, game: Search) -> Response:
-    def gather() -> dict[str, Any]:
-        found = finding.get(database, visit.viewer, "game", game)
-        fitting = _fitting(database, visit.viewer, found)
-        everyone = finding.by_name(database, visit.viewer, "strategy", MOST_CHOICES)
-        choices = [each for each in everyone if not each.built_in or each.name in fitting]
-        choices.sort(key=lambda each: (each.family != "classics", each.built_in))
-        opponents = [each for each in choices if KINDS[each.kind].reveals_costs]
-        return {
-            "players": [each for each in choices if not KINDS[each.kind].reveals_costs],
-            "opponents": None if found.kind == "matrix" else opponents,
-        }
-
-    return await visit.part("picker", gather)
+def picker_part(visit: Visiting, database: Db, game: Search) -> Response:
+    found = finding.get(database, visit.viewer, "game", game)
+    fitting = _fitting(database, visit.viewer, found)
+    everyone = finding.by_name(database, visit.viewer, "strategy", MOST_CHOICES)
+    choices = [each for each in everyone if not each.built_in or each.name in fitting]
+    choices.sort(key=lambda each: (each.family != "classics", each.built_in))
+    opponents = [each for each in choices if KINDS[each.kind].reveals_costs]
+    return visit.part(
+        "picker",
+        players=[each for each in choices if not KINDS[each.kind].reveals_costs],
+        opponents=None if found.kind == "matrix" else opponents,
+    )

@@ -3,10 +3,11 @@
 from collections import Counter
 from typing import Any, cast
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 
 from app.api.dependencies import Db, Finished
 from app.api.paging import Start
+from app.api.routing import Router
 from app.engine.games import ShortestPath
 from app.errors import ConflictError
 from app.reports import matches, traces
@@ -15,9 +16,9 @@ from app.services import tournaments
 from app.services.contests import entry_matches, records
 from app.web import charts, diagrams, moves
 from app.web.contests import Found
-from app.web.rendering import Sheet, Visiting
+from app.web.rendering import Sheet, Visit, Visiting
 
-router = APIRouter()
+router = Router()
 
 TURNS_A_PAGE, SCORED_TURNS = 200, 100_000
 FIGURES = {
@@ -33,8 +34,8 @@ def _turns(history: History) -> Sheet[Any]:
     return Sheet(history.payoffs[0], history.start, TURNS_A_PAGE, has_more, history.turns)
 
 
-def _score(history: History) -> dict[str, Any]:
-    return {"chart": moves.running_score(history), "history": history}
+def _score(visit: Visit, history: History) -> Response:
+    return visit.part("score", chart=moves.running_score(history), history=history)
 
 
 @router.get("/tournaments/{id}/matches/{match_id}")
@@ -88,57 +89,44 @@ def contest_match_page(
 
 
 @router.get("/parts/tournaments/{id}/matches/{match_id}/score")
-async def score_part(visit: Visiting, stored: Finished, match_id: int) -> Response:
-    return await visit.part(
-        "score", lambda: _score(matches.history(stored, match_id, 0, SCORED_TURNS))
-    )
+def score_part(visit: Visiting, stored: Finished, match_id: int) -> Response:
+    return _score(visit, matches.history(stored, match_id, 0, SCORED_TURNS))
 
 
 @router.get("/parts/contests/{name}/matches/{match_id}/score")
-async def contest_score_part(
-    visit: Visiting, database: Db, contest: Found, match_id: int
-) -> Response:
-    def read(met: entry_matches.EntryMatches) -> dict[str, Any]:
-        return _score(met.history(match_id, 0, SCORED_TURNS))
-
-    return await visit.part(
-        "score", lambda: entry_matches.read(database, contest, visit.viewer, read)
+def contest_score_part(visit: Visiting, database: Db, contest: Found, match_id: int) -> Response:
+    history = entry_matches.read(
+        database, contest, visit.viewer, lambda met: met.history(match_id, 0, SCORED_TURNS)
     )
+    return _score(visit, history)
 
 
 @router.get("/parts/tournaments/{id}/matches/{match_id}/trace")
-async def trace_part(visit: Visiting, stored: Finished, match_id: int) -> Response:
-    def gather() -> dict[str, Any]:
-        trace = traces.of(stored, match_id)
-        figures = [
-            (player, FIGURES[figure], charts.table_lines(trace.turns, learner.experts, table))
-            for player, learner in zip(trace.players, trace.learners, strict=True)
-            if learner
-            for figure, table in cast(dict[str, Any], learner.figures).items()
-            if figure in FIGURES
-        ]
-        return {"figures": figures, "trace": trace}
-
-    return await visit.part("trace", gather)
+def trace_part(visit: Visiting, stored: Finished, match_id: int) -> Response:
+    trace = traces.of(stored, match_id)
+    figures = [
+        (player, FIGURES[figure], charts.table_lines(trace.turns, learner.experts, table))
+        for player, learner in zip(trace.players, trace.learners, strict=True)
+        if learner
+        for figure, table in cast(dict[str, Any], learner.figures).items()
+        if figure in FIGURES
+    ]
+    return visit.part("trace", figures=figures, trace=trace)
 
 
 @router.get("/parts/tournaments/{id}/matches/{match_id}/paths")
-async def paths_part(
-    visit: Visiting, stored: Finished, match_id: int, start: Start = 0
-) -> Response:
-    def gather() -> dict[str, Any]:
-        tournaments.find(stored.database, stored.id).must_be_open_to(visit.viewer, "its graph")
-        game = stored.schedule.sides[0].view.game
-        if not isinstance(game, ShortestPath):
-            raise ConflictError("only a game on a graph has paths")
-        history = matches.history(stored, match_id, start, TURNS_A_PAGE)
-        taken = cast(list[list[int]], history.actions[0])
-        uses = Counter(edge for path in taken for edge in path)
-        nodes = {str(path): [game.source, *(game.edges[e][1] for e in path)] for path in taken}
-        key = [m for strip in moves.strips(history) if not strip.is_experts for m in strip.key]
-        return {
-            "map": diagrams.road_map(game, {e: count / len(taken) for e, count in uses.items()}),
-            "paths": [(mark, nodes[mark.name]) for mark in key],
-        }
-
-    return await visit.part("paths", gather)
+def paths_part(visit: Visiting, stored: Finished, match_id: int, start: Start = 0) -> Response:
+    tournaments.find(stored.database, stored.id).must_be_open_to(visit.viewer, "its graph")
+    game = stored.schedule.sides[0].view.game
+    if not isinstance(game, ShortestPath):
+        raise ConflictError("only a game on a graph has paths")
+    history = matches.history(stored, match_id, start, TURNS_A_PAGE)
+    taken = cast(list[list[int]], history.actions[0])
+    uses = Counter(edge for path in taken for edge in path)
+    nodes = {str(path): [game.source, *(game.edges[e][1] for e in path)] for path in taken}
+    key = [m for strip in moves.strips(history) if not strip.is_experts for m in strip.key]
+    return visit.part(
+        "paths",
+        map=diagrams.road_map(game, {e: count / len(taken) for e, count in uses.items()}),
+        paths=[(mark, nodes[mark.name]) for mark in key],
+    )

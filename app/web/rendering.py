@@ -11,9 +11,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from pydantic import BaseModel
 
 from app import __version__
+from app.api.costly import json_response
 from app.api.dependencies import Reader
 from app.api.proxies import root_of
-from app.api.slow_work import ANALYSES
 from app.catalogue.names import fold
 from app.engine.planning import Conditions
 from app.schemas.common import STORABLE
@@ -119,9 +119,9 @@ class Visit:
     def page(self, template: str, **values: Any) -> Response:
         return HTMLResponse(self._render(template, values))
 
-    async def part(self, template: str, gather: Callable[[], dict[str, Any]]) -> Response:
-        """A slow section. It takes its turn with the API's analyses."""
-        return await ANALYSES.answer(lambda: Part(html=self._render(f"parts/{template}", gather())))
+    def part(self, template: str, **values: Any) -> Response:
+        """A section that is loaded after its page."""
+        return json_response(Part(html=self._render(f"parts/{template}", values)))
 
 
 async def _visit(request: Request, viewer: Reader) -> Visit:

@@ -2,16 +2,17 @@
 
 import time
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from app.api import proxies
 from app.api.dependencies import Db, Writer
+from app.api.routing import Router, quick
 from app.errors import UnauthorizedError
 from app.services.people import cookies, tickets
 from app.web.rendering import Search, Visit
 
-router = APIRouter()
+router = Router()
 
 COOKIE_SECONDS = 180 * 24 * 3600
 SIGNED_OUT = "arena_signed_out"
@@ -52,6 +53,7 @@ def _drop_signed_out(request: Request, response: Response) -> None:
 
 
 @router.get("/sign-in")
+@quick
 def sign_in_page(request: Request, database: Db, contest: Search = "") -> Response:
     shown = request.cookies.get(proxies.cookie_name(request.scope, cookies.COOKIE))
     viewer = cookies.holder(database, request.app.state.admin_key, shown) if shown else None
@@ -59,6 +61,7 @@ def sign_in_page(request: Request, database: Db, contest: Search = "") -> Respon
 
 
 @router.post("/session", status_code=204)
+@quick
 def sign_in(request: Request, response: Response, caller: Writer) -> None:
     # The browser knows that it uses TLS, even if the proxy in front does not say so.
     origin = request.headers.get("origin", "")
@@ -75,6 +78,7 @@ def sign_in(request: Request, response: Response, caller: Writer) -> None:
 
 
 @router.post("/session/ticket")
+@quick
 def trade_ticket(request: Request) -> dict[str, str]:
     admin_key = request.app.state.admin_key
     advice = "give the admin key, or start the server again for a new link"
@@ -86,6 +90,7 @@ def trade_ticket(request: Request) -> dict[str, str]:
 
 
 @router.delete("/session", status_code=204)
+@quick
 def sign_out(request: Request, response: Response) -> None:
     _drop(request, response, cookies.COOKIE)
     _drop_signed_out(request, response)

@@ -2,16 +2,17 @@
 
 from typing import Any, NamedTuple
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 
 from app.api.dependencies import Db
+from app.api.routing import Router
 from app.engine.games import Matrix
 from app.formats.outline import outline
 from app.services.contests import boards, entries, lifecycle, records
 from app.web.contests import Found
 from app.web.rendering import Visiting
 
-router = APIRouter()
+router = Router()
 
 HEAD = "def strategy(mine, theirs, memory, game):\n"
 PROGRAMS = {

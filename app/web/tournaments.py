@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from fastapi import APIRouter, Response
+from fastapi import Response
 
 from app.api.dependencies import Db, Finished, PathText
 from app.api.insight import Entrant
 from app.api.paging import Start
+from app.api.routing import Router
 from app.engine.games import SeatName
 from app.errors import NotFoundError
 from app.reports import matches, payoffs
@@ -18,7 +19,7 @@ from app.services.people.access import controls
 from app.storage.results import StoredResults
 from app.web.rendering import ROWS, Search, Sheet, Visiting, matching
 
-router = APIRouter(prefix="/tournaments")
+router = Router(prefix="/tournaments")
 
 MATCH_ROWS = 20
 

@@ -76,17 +76,20 @@ def test_an_idle_private_server(tmp_path):
             f"GET {path}/events HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {ADMIN_KEY}\r\n\r\n"
         )
 
+        admin = server.api()
+
         def is_full_after(streams):
             for _ in range(streams):
                 stream = stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
                 stream.send(request.encode())
-            return student.get(path, headers={"Prefer": "wait=0"}).status_code == 429
+            return admin.get(path, headers={"Prefer": "wait=0"}).status_code == 429
 
         # A question can itself take the last place, and so turn a stream away.
-        is_full_after(limits.STREAMS_PER_ADDRESS.most)
+        is_full_after(limits.STREAMS_PER_OWNER.most)
         eventually(lambda: is_full_after(1))
+        assert student.get(path, headers={"Prefer": "wait=0"}).status_code == 200
         stack.close()
-        eventually(lambda: student.get(path, headers={"Prefer": "wait=0"}).status_code == 200)
+        eventually(lambda: admin.get(path, headers={"Prefer": "wait=0"}).status_code == 200)
 
 
 def test_logs_are_json_with_request_ids_and_no_secrets(sqlite_server, sqlite_api):

@@ -1,5 +1,6 @@
 """Reads stretches of a tile's tape from its chunks."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -36,10 +37,17 @@ class Stretch:
         return table[self.actions(0), self.actions(1)]
 
 
-def cut(chunks: Iterable[Chunk], start: int, stop: int, with_paths: bool = True) -> Stretch:
-    """The turns from `start` to `stop` on the tape."""
+def cut(
+    chunks: Iterable[Chunk],
+    start: int,
+    stop: int,
+    with_paths: bool = True,
+    enough_edges: float = math.inf,
+) -> Stretch:
+    """The turns from `start` to `stop` on the tape, or to the chunk that brings enough edges."""
     pieces: dict[str, list[NDArray[Any]]] = {}
     paths: list[list[int]] = []
+    edges = 0
     for chunk in chunks:
         if chunk.stop < start or stop <= chunk.start:
             continue
@@ -50,7 +58,11 @@ def cut(chunks: Iterable[Chunk], start: int, stop: int, with_paths: bool = True)
             elif with_paths:
                 logged = _split(track.tolist())
                 numbers = np.cumsum(chunk.tracks["row_actions"], dtype=np.int64) - 1
-                paths += [logged[number] for number in numbers[part].tolist()]
+                taken = [logged[number] for number in numbers[part].tolist()]
+                paths += taken
+                edges += sum(map(len, taken))
+        if edges >= enough_edges:
+            break
     return Stretch({name: np.concatenate(parts) for name, parts in pieces.items()}, paths)
 
 

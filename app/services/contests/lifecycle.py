@@ -2,6 +2,7 @@
 
 import hmac
 import secrets
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
@@ -145,16 +146,14 @@ def show(database: Database, contest: Record, viewer: Caller | None) -> Contest:
 
 def recent(
     database: Database, viewer: Caller | None, start: int, limit: int, mine: bool = False
-) -> list[Contest]:
+) -> Iterator[Contest]:
     """Newest first."""
     query = records.RECORDS.where(records.visible_to(viewer))
     if mine:
         query = query.where(contests.c.owner_id == (viewer and viewer.id))
     query = query.order_by(contests.c.created_at.desc(), contests.c.id)
-    return [
-        show(database, Record(*row), viewer)
-        for row in database.rows(query.offset(start).limit(limit))
-    ]
+    for row in database.rows(query.offset(start).limit(limit)):
+        yield show(database, Record(*row), viewer)
 
 
 def change(database: Database, contest: Record, caller: Caller, request: Terms) -> Contest:

@@ -1,0 +1,82 @@
+"""What a request holds, from its first byte to the last of its answer."""
+
+import asyncio
+import time
+from contextlib import ExitStack
+from contextvars import ContextVar
+
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from app.pacing import Task, budget
+from app.pacing.tasks import MEMORY_POLL_SECONDS
+
+# A connection buffers about this much in any case.
+PIECE_BYTES = 2**17
+ROOM_SECONDS = 60
+
+
+class Exchange:
+    def __init__(self, scope: Scope, receive: Receive) -> None:
+        self.scope, self.receive = scope, receive
+        self.address = str(scope["client"][0]) if scope.get("client") else ""
+        self.task = Task(self.address)
+        """It is the address's until the request has shown a key."""
+        self.until_sent = ExitStack()
+        self.while_working = ExitStack()
+        """Closed when the answer begins, or when the request only waits."""
+        self.is_working = False
+        self.kept_bytes = 0
+        """What it holds between the pieces of a stream."""
+
+    async def wait_for_room(self, size: int) -> None:
+        """For memory that it may hold for as long as its sender likes, which is never lent."""
+        deadline = time.monotonic() + ROOM_SECONDS
+        while not budget.resize(self.task.memory, size, may_borrow=False):
+            if time.monotonic() > deadline:
+                cause = "there is no memory free for it, perhaps because of your other requests"
+                raise HTTPException(503, f"{cause}: try again shortly")
+            await asyncio.sleep(MEMORY_POLL_SECONDS)
+
+    def rest(self, unsent_bytes: int = 0) -> None:
+        self.while_working.close()
+        self.is_working = False
+        budget.settle(self.task.memory, self.kept_bytes + unsent_bytes)
+
+    def close(self) -> None:
+        self.task.gone.set()
+        self.while_working.close()
+        self.task.close()
+        self.until_sent.close()
+
+
+exchange: ContextVar[Exchange] = ContextVar("exchange")
+
+
+class Exchanges:
+    """An answer goes out in pieces, and counts as its owner's memory until it has been read."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        exchange.set(this := Exchange(scope, receive))
+
+        async def send_in_pieces(message: Message) -> None:
+            body = message.get("body", b"")
+            if len(body) > PIECE_BYTES:
+                this.rest(len(body))
+                starts = range(0, len(body), PIECE_BYTES)
+                for start in starts[:-1]:
+                    piece = body[start : start + PIECE_BYTES]
+                    await send({**message, "body": piece, "more_body": True})
+                message = {**message, "body": body[starts[-1] :]}
+            this.rest()
+            await send(message)
+
+        try:
+            await self.app(scope, receive, send_in_pieces)
+        finally:
+            this.close()

@@ -1,0 +1,111 @@
+"""What one user waits for, while every habit of `crowd` goes on at once from the same address.
+
+The server is killed if it passes 2 GB, counted as its proportional set size.
+"""
+
+import math
+import os
+import statistics
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+from benchmarks.bench import duration, seconds, show
+from benchmarks.crowd import HABITS, Crowd
+from benchmarks.inputs import Inputs
+from harness.servers import Api
+
+HEADER = ("What", "Times", "Median", "95th percentile", "Longest")
+SECONDS = float(os.environ.get("ARENA_BENCH_SECONDS", 60))
+MOST_BYTES = 2 * 10**9
+CLASS = 15
+
+
+def stand_by(url, key, contest, for_seconds):
+    """In a process of its own, so that the crowd's threads do not slow it."""
+    api, nobody, inputs = Api(url, key), Api(url, None), Inputs()
+    deadline = time.monotonic() + for_seconds
+
+    def tiny():
+        path = api.queue(["tit-for-tat", "grudger", "random", "always-defect"], wait=60)
+        api.read(f"{path}/standings")
+
+    def enter():
+        entry = inputs.programs(inputs.counting_rules(1))[0] | {"name": "bystander"}
+        answer = api.post(f"{contest}/entries", json=entry, headers={"Prefer": "wait=60"})
+        assert answer.json()["standing"]["score"], answer.text
+
+    def repeat(work, pause):
+        taken = []
+        while time.monotonic() < deadline:
+            taken.append(seconds(work))
+            time.sleep(pause)
+        return taken
+
+    probes = {
+        "`/healthz`": (lambda: nobody.read("/healthz"), 0.1),
+        "The leaderboard": (lambda: nobody.read(f"{contest}/leaderboard"), 0.1),
+        "A tiny tournament, to its standings": (tiny, 2),
+        "A new program in the contest, until it is ranked": (enter, 3),
+    }
+    with ThreadPoolExecutor(len(probes)) as pool:
+        taken = {title: pool.submit(repeat, *probe) for title, probe in probes.items()}
+        return {title: each.result() for title, each in taken.items()}
+
+
+def hold_to_the_cap(server, stopping):
+    """Gives the peak."""
+    peak, rollup = 0, Path(f"/proc/{server.process.pid}/smaps_rollup")
+    while not stopping.wait(0.25):
+        peak = max(peak, 1024 * int(rollup.read_text().split("Pss:")[1].split()[0]))
+        if peak > MOST_BYTES:
+            server.process.kill()
+            raise MemoryError(f"the server took {peak:,} bytes")
+    return peak
+
+
+def open_contest(bench):
+    house = ["tit-for-tat", "grudger", "generous-tit-for-tat", "random", "win-stay-lose-shift"]
+    settings = {"game": "prisoners-dilemma", "noise": 0.05, "house": house, "quota": None}
+    contest = bench.api.post("/v1/contests", json={"name": "class", **settings}).headers["Location"]
+    for entry in bench.inputs.programs(bench.inputs.counting_rules(CLASS - len(house))):
+        key = bench.api.post("/v1/keys", json={"name": entry["name"]}).json()["key"]
+        headers = {"Authorization": f"Bearer {key}", "Prefer": "wait=60"}
+        bench.api.post(f"{contest}/entries", json=entry, headers=headers).raise_for_status()
+    return contest
+
+
+def run(bench):
+    server, contest, stopping = bench.server, open_contest(bench), threading.Event()
+    crowd = Crowd(server, bench.inputs, contest, stopping)
+    bystander = server.url, crowd.new_key("bystander")["key"], contest
+
+    def keep_up(habit):
+        outcomes = Counter()
+        with server.api(crowd.keys[habit]["key"]) as api:
+            while not stopping.is_set():
+                outcomes.update(habit(crowd, api))
+        return outcomes
+
+    with (
+        ProcessPoolExecutor(1, get_context("spawn")) as apart,
+        ThreadPoolExecutor(len(HABITS) + 1) as pool,
+    ):
+        apart.submit(stand_by, *bystander, 1).result()
+        peak = pool.submit(hold_to_the_cap, server, stopping)
+        outcomes = {title: pool.submit(keep_up, habit) for title, habit in HABITS.items()}
+        try:
+            waits = apart.submit(stand_by, *bystander, SECONDS).result()
+        finally:
+            stopping.set()
+
+    for title, taken in waits.items():
+        high = sorted(taken)[math.ceil(0.95 * len(taken)) - 1]
+        figures = map(duration, (statistics.median(taken), high, max(taken)))
+        show(title, str(len(taken)), *figures)
+    print(f"\nThe server's memory peaked at {peak.result() / 1e6:,.0f} MB. Meanwhile:\n")
+    for title, counts in outcomes.items():
+        print(f"- {title}: {', '.join(f'{n} × {each}' for each, n in counts.result().items())}")
