@@ -23,6 +23,7 @@ from app.storage.database import Database
 
 router = Router(prefix="/contests/{name}", tags=["leaderboards"])
 
+EVENTS = {"description": "Events, each with a `Leaderboard` as JSON in its `data`."}
 Version = Annotated[
     int | None, Query(ge=0, lt=2**31, description="`next` sets it, so that all pages agree.")
 ]
@@ -56,7 +57,7 @@ async def _is_visible(request: Request, database: Database, contest: Record) -> 
     return True
 
 
-@router.get("/events", response_class=EventSourceResponse)
+@router.get("/events", response_class=EventSourceResponse, responses={200: EVENTS})
 async def follow_leaderboard(
     request: Request,
     database: Db,

@@ -135,16 +135,14 @@ def test_a_history_is_bounded_in_bytes_and_dropped_if_unread(own_server, connect
 
 def test_a_list_of_large_items_has_shorter_pages(own_server):
     api = own_server.api()
-    experts = [named(f"{n}".ljust(200, "."), "constant", play="C") for n in range(2000)]
-    opponents = [named(f"opponent {n}", "constant", play="C") for n in range(45)]
-    learner = named("learner", "follow_the_leader", experts=experts)
-    path = api.play([learner], opponents=opponents, turns=1, repetitions=1)
-    first = api.get(f"{path}/regret")
+    late = program("if len(mine) == 200: 1 / 0\nreturn game.actions[0]")
+    opponents = [named(f"opponent {n}", "constant", play=WORDY[0]) for n in range(250)]
+    settings = {"game": WORDY_GAME, "opponents": opponents, "turns": 201, "repetitions": 1}
+    path = api.play([{"name": "late", "definition": late}], **settings)
+    first = api.get(f"{path}/matches?limit=1000")
     assert len(first.content) <= limits.PAGE_BYTES.most
-    items = first.json()["items"] + api.items(
-        first.json()["next"].partition("?")[0], start=len(first.json()["items"])
-    )
-    assert [item["opponent"] for item in items] == [each["name"] for each in opponents]
+    items = first.json()["items"] + api.read(first.json()["next"])["items"]
+    assert [item["players"][1] for item in items] == [each["name"] for each in opponents]
 
 
 def test_work_stops_when_its_requester_has_gone(own_server, connect):

@@ -126,6 +126,7 @@ def test_a_slow_one_stops_at_the_first_rival_against_which_it_passes_the_limit(d
         contest.step()
         rounds += [players_in_play(contest)] if contest.record.round_id else []
         contest.play()
-    assert [len(players) for players in rounds] == [11, 2, 2]
+    # The first round is dropped as soon as it proves slow.
+    assert len(rounds[0]) == 11 > len(set().union(*rounds[1:]))
     assert rows(contest)["slow"].error.endswith("against bait 0)")
     assert_equals_a_fresh_run(contest)

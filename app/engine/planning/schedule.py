@@ -18,7 +18,7 @@ from app.engine.planning.luck import StreamKeys, length_bits, side_keys
 from app.engine.planning.setup import Setup
 from app.engine.planning.side import Entrant, Side
 from app.engine.results import Bench, Layout
-from app.engine.strategies.python import LEAST_NANOSECONDS, try_out
+from app.engine.strategies.python import LEAST_IN_A_TRIAL, try_out
 from app.errors import InvalidError, at
 from app.pacing import MIB, budget
 
@@ -178,12 +178,12 @@ class Schedule:
 
 
 def _try_out(blueprint: Blueprint, view: SeatView, turns: float) -> float:
-    """The nanoseconds a turn that its programs take, beyond what the simplest would."""
+    """The nanoseconds a turn that its programs take, beyond what simple ones would."""
     nanoseconds, size = 0.0, 0
     for _, source in blueprint.programs:
         trial = try_out(source, view)
         measured = trial.nanoseconds_a_move + trial.nanoseconds_to_start / turns
-        nanoseconds += max(measured - LEAST_NANOSECONDS, 0)
+        nanoseconds += max(measured - LEAST_IN_A_TRIAL, 0)
         if (size := size + trial.bytes) > budget.most:
             raise InvalidError(
                 f"its programs need more than the {budget.most // MIB} MiB of memory that this "

@@ -55,10 +55,10 @@ class Lockstep:
 
     def move(self, active: NDArray[np.bool_]) -> None:
         """Fetch the next move of every program in the active matches."""
-        memory = self.tile_state.memory
-        mine, theirs = np.where(active[self._matches], memory[self._outcomes], sandbox.IDLE)
+        memory, moving = self.tile_state.memory, active[self._matches]
+        mine, theirs = np.where(moving, memory[self._outcomes], sandbox.IDLE)
         moves = np.concatenate([each.moves(mine[own], theirs[own]) for each, own in self._programs])
-        memory[self._mailboxes] = np.where(moves < 0, self._fallbacks, moves)
+        memory[self._mailboxes[moving]] = np.where(moves < 0, self._fallbacks, moves)[moving]
 
     def _place(self, match: int) -> tuple[int, int, int]:
         """A match's row, column and repetition."""

@@ -123,14 +123,18 @@ class Play:
         turns = np.minimum(stops, tape.stop) - np.maximum(starts, tape.start)
         rounds = int(turns[matches].max())
         advance(self._work(tape, matches, stride=0))
-        one_turn = self._work(tape, matches, stride=1)
+        last_rounds = set((turns[matches] - 1).tolist())
         for round_ in range(rounds):
+            if round_ == 0 or round_ in last_rounds:
+                one_turn = self._work(tape, matches[turns[matches] > round_ + 1], stride=1)
             try:
                 lockstep.move(active=turns > round_)
             except TooSlowError as slow:
                 raise SlowEntrantError(self.waves.owner_of(*slow.args)) from None
             advance(one_turn)
             self.pulse((tape.start + (tape.stop - tape.start) * round_ / rounds) / self.length)
+        # The last turns come in order, so the ledger's sums are the same in any size of wave.
+        advance(self._work(tape, matches, stride=1))
 
     def _blank_tape(self, stop: int) -> Tape:
         turns, game = stop - self.position, self.schedule.setup.game

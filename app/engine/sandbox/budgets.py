@@ -16,6 +16,8 @@ MEMORY_LIMIT = 32 * MIB
 # Matches that share an interpreter get, all together, this fraction of the steps that one gets
 # alone. Within it each would have passed alone, where collecting garbage can double the cost.
 SHARING_MARGIN = 4
+# The same for a work limit, which is often so tight that a wider margin would stop all sharing.
+WORK_MARGIN = 2
 # About as many short moves as fit in the steps that a shared interpreter gets for a turn.
 GROUP_SIZE = 128
 

@@ -58,8 +58,8 @@ class Session:
         self._calls += 1
         turns = max(self._calls, limit.least_turns)
         if self._margin > 1:
-            turns = min(turns, self._calls + _TURNS_ADVANCED)
-        left = limit.steps_a_turn * turns // self._margin + self._extra_steps - self.steps_spent
+            turns = min(turns, self._calls + _TURNS_ADVANCED) // budgets.WORK_MARGIN
+        left = limit.steps_a_turn * turns + self._extra_steps - self.steps_spent
         try:
             return self.instance.call(max(0, min(steps, left)), played)
         except OutOfStepsError as trap:

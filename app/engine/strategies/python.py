@@ -11,8 +11,8 @@ from app.engine.games import SeatView
 from app.engine.kernels import Kernel, Seat, State
 from app.errors import InvalidError
 
-# A move of the simplest program. A trial measures the rest.
-LEAST_NANOSECONDS = 1000
+# A move of a simple program, in play and in a trial, where few matches share each call.
+LEAST_NANOSECONDS, LEAST_IN_A_TRIAL = 1000, 4000
 
 
 class Mailbox(State):

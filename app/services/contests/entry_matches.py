@@ -72,7 +72,9 @@ class EntryMatches:
 
     def encounters(self, entry_id: int) -> list[Encounter]:
         row = entries.find_visible(self.database, self.contest, self.viewer, entry_id)
-        self._must_show(Player(**row._mapping))
+        self._must_show(
+            Player(id=row.id, name=row.name, entrant_id=row.entrant_id, entrant=row.entrant)
+        )
         if (player := self.board.by_id.get(entry_id)) is None:
             raise ConflictError(f"only an active entry has results, and this is {row.status}")
         if not player.since:

@@ -15,7 +15,7 @@ from app.storage.contest_tables import entries
 
 ROUND_SECONDS = 1.0
 # Below this, a long round is the doing of the contest's size and not of the entry.
-ORDINARY_SECONDS_A_TURN = 5e-6
+ORDINARY_SECONDS_A_TURN = 1.5e-5
 
 
 @dataclass(frozen=True)
