@@ -46,6 +46,13 @@ def test_a_newcomer_goes_before_those_who_have_been_busy(clock):
     assert shares(clock, processors, [*busy, Runner("new")], 25)["new"] == 25
 
 
+def test_only_compiled_work_goes_on_beside_a_newcomer(clock):
+    processors, busy = Processors(3), [Runner("python"), Runner("kernels", is_compiled=True)]
+    shares(clock, processors, busy, 500)
+    had = shares(clock, processors, [*busy, Runner("new")], 25)
+    assert had == {"python": 0, "kernels": 25, "new": 25}
+
+
 def test_a_task_that_is_blocked_gives_way_to_the_one_that_it_waits_for(clock):
     processors, paused, blocked = Processors(1), Runner("paused"), Runner("blocked")
     shares(clock, processors, [paused], 50)

@@ -8,6 +8,7 @@ from typing import Any
 from fastapi import HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
+from starlette.requests import ClientDisconnect
 
 from app import limits
 from app.api import costly
@@ -54,7 +55,7 @@ class GuardedRequest(Request):
                     late = time.monotonic() - began - size / LEAST_BYTES_A_SECOND
                     now = asyncio.get_running_loop().time()
                     patience.reschedule(now + SILENT_SECONDS - max(late, 0))
-        except TimeoutError:
+        except (TimeoutError, ClientDisconnect):
             raise HTTPException(408, "the body stopped coming, or came too slowly") from None
         return b"".join(pieces)
 

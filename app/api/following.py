@@ -20,6 +20,14 @@ class Version:
     number: int
     contest: Record = field(compare=False)
     board: Board = field(compare=False)
+    _tops: dict[int, str] = field(default_factory=dict, compare=False)
+
+    def top(self, limit: int) -> str:
+        """As JSON, which is written once for all the streams that want the same."""
+        if limit not in self._tops:
+            self._tops.clear()
+            self._tops[limit] = self.board.page_json(self.contest, None, 0, limit, None).decode()
+        return self._tops[limit]
 
 
 def versions(database: Database, contest_id: str) -> AsyncGenerator[Version]:

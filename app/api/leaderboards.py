@@ -49,6 +49,8 @@ def read_leaderboard(
 
 async def _is_visible(request: Request, database: Database, contest: Record) -> bool:
     """Its class may have changed since a stream began, or the key been revoked."""
+    if contest.is_open_to_all and not request.app.state.settings.private:
+        return True
     try:
         viewer = await reader(request, await caller_now(request))
         await run_in_threadpool(records.find_visible, database, viewer, contest.name)
@@ -69,10 +71,8 @@ async def follow_leaderboard(
         async for version in versions:
             if not await _is_visible(request, database, version.contest):
                 return
-            board = version.board
-            page = await run_in_threadpool(board.page_json, version.contest, None, 0, limit, None)
-            yield ServerSentEvent(raw_data=page.decode(), id=str(board.version))
-            if board.final:
+            yield ServerSentEvent(raw_data=version.top(limit), id=str(version.number))
+            if version.board.final:
                 return
 
 

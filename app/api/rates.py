@@ -2,16 +2,25 @@
 
 import math
 import time
+from dataclasses import dataclass
 
+from cachetools import TTLCache
 from fastapi import HTTPException
-from limits import RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 
 from app import limits
 from app.services.people.access import Caller
 
-_limiter = FixedWindowRateLimiter(MemoryStorage())
+MINUTE = 60
+
+
+@dataclass
+class _Minute:
+    ends: float
+    requests: int = 0
+
+
+# Only the event loop uses it.
+_minutes: TTLCache[tuple[limits.Limit, str], _Minute] = TTLCache(100_000, MINUTE)
 
 
 def count(method: str, caller: Caller | None, address: str) -> None:
@@ -21,8 +30,10 @@ def count(method: str, caller: Caller | None, address: str) -> None:
         limit = limits.WRITES_A_MINUTE
     else:
         limit = limits.READS_A_MINUTE if caller else limits.KEYLESS_READS_A_MINUTE
-    rate = RateLimitItemPerMinute(limit.most, namespace=limit.of)
-    who = caller.id if caller else address
-    if not _limiter.hit(rate, who):
-        wait = math.ceil(_limiter.get_window_stats(rate, who).reset_time - time.time())
-        raise HTTPException(429, f"this would pass {limit}", {"Retry-After": str(max(wait, 1))})
+    key, now = (limit, caller.id if caller else address), time.monotonic()
+    if (minute := _minutes.get(key)) is None:
+        minute = _minutes[key] = _Minute(now + MINUTE)
+    minute.requests += 1
+    if minute.requests > limit.most:
+        wait = max(math.ceil(minute.ends - now), 1)
+        raise HTTPException(429, f"this would pass {limit}", {"Retry-After": str(wait)})

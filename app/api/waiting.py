@@ -18,6 +18,7 @@ T = TypeVar("T")
 LONGEST_SECONDS = 3600
 # How soon a change that another process made is noticed.
 POLL_SECONDS = 0.1
+WOKEN_AT_ONCE, BREATH_SECONDS = 20, 0.005
 
 
 async def _seconds(
@@ -34,7 +35,7 @@ Wait = Annotated[float, Depends(_seconds)]
 
 class _Watch:
     def __init__(self, database: Database, topic: str, read: Callable[[], Any]) -> None:
-        self.followers: set[asyncio.Event] = set()
+        self.followers: dict[asyncio.Event, None] = {}
         self.state: Any = None
         self.has_ended = False
         self.task = asyncio.create_task(self._run(database, topic, read))
@@ -47,16 +48,20 @@ class _Watch:
                     with suppress(*OUTAGES):
                         before, self.state = self.state, await run_in_threadpool(read)
                         if self.state != before:
-                            self._wake()
+                            await self._wake_in_turn()
         except NotFoundError:
             pass
         finally:
             self.has_ended = True
-            self._wake()
+            for follower in self.followers:
+                follower.set()
 
-    def _wake(self) -> None:
-        for follower in self.followers:
+    async def _wake_in_turn(self) -> None:
+        """A thousand at once would hold the event loop. The newest are likely to be waiting."""
+        for count, follower in enumerate(reversed(list(self.followers)), start=1):
             follower.set()
+            if count % WOKEN_AT_ONCE == 0:
+                await asyncio.sleep(BREATH_SECONDS)
 
 
 _watches: dict[str, _Watch] = {}
@@ -66,7 +71,7 @@ async def changes(database: Database, topic: str, read: Callable[[], T]) -> Asyn
     """A reading, and then each one that differs. A slow follower skips to the latest."""
     watch = _watches[topic] = _watches.get(topic) or _Watch(database, topic, read)
     changed = asyncio.Event()
-    watch.followers.add(changed)
+    watch.followers[changed] = None
     try:
         while not watch.has_ended:
             changed.clear()
@@ -74,7 +79,7 @@ async def changes(database: Database, topic: str, read: Callable[[], T]) -> Asyn
                 yield watch.state
             await changed.wait()
     finally:
-        watch.followers.discard(changed)
+        del watch.followers[changed]
         if not watch.followers:
             watch.task.cancel()
             del _watches[topic]

@@ -6,6 +6,16 @@ task, as in `app.local`, neither does anything.
 
 from app.pacing.memory import MIB, budget
 from app.pacing.processors import processors
-from app.pacing.tasks import GoneError, Holding, Task, pause, unpaced
+from app.pacing.tasks import GoneError, Holding, Task, easy_bytes, pause, unpaced
 
-__all__ = ["MIB", "GoneError", "Holding", "Task", "budget", "pause", "processors", "unpaced"]
+__all__ = [
+    "MIB",
+    "GoneError",
+    "Holding",
+    "Task",
+    "budget",
+    "easy_bytes",
+    "pause",
+    "processors",
+    "unpaced",
+]

@@ -37,6 +37,11 @@ class Budget:
         with self._lock:
             return self._shared.total() + sum(holder.size for holder in self._borrowers[:1])
 
+    def share_of(self, owner: str) -> int:
+        """What one of its holders can have in the shared half, once its others are small."""
+        with self._lock:
+            return (self.most - self._shared.total() + self._shared[owner]) // 4
+
     def resize(self, holder: Holder, size: int, may_borrow: bool = True) -> bool:
         """Says whether it was granted. If not, ask again later. Less is always granted."""
         with self._lock:

@@ -7,6 +7,9 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 HALF_LIFE_SECONDS = 10
+# Python runs one thread at a time, so a task beside another slows it however many cores there are.
+# An owner that has had twice what another has, and this much more, does not run Python beside it.
+GRACE_SECONDS = 0.25
 _FORGOTTEN_SECONDS = 1e-4
 
 
@@ -16,6 +19,8 @@ class Runner:
     may_run: threading.Event = field(default_factory=threading.Event)
     is_running: bool = False
     """It runs on until its next pause, even once it may not."""
+    is_compiled: bool = False
+    """Whether it leaves Python to the others for nearly all its time."""
 
 
 class Processors:
@@ -62,10 +67,14 @@ class Processors:
     def _choose(self) -> None:
         seconds = self._seconds
         ranked = sorted(self._runners, key=lambda each: (seconds[each.owner], seconds[each]))
-        for runner in ranked[: self.count]:
-            runner.may_run.set()
-        for runner in ranked[self.count :]:
-            runner.may_run.clear()
+        least = next((seconds[each.owner] for each in ranked if not each.is_compiled), 0.0)
+        free = self.count
+        for runner in ranked:
+            if free and (runner.is_compiled or seconds[runner.owner] <= 2 * least + GRACE_SECONDS):
+                free -= 1
+                runner.may_run.set()
+            else:
+                runner.may_run.clear()
 
 
 processors = Processors(2)

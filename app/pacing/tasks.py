@@ -26,7 +26,7 @@ class Task:
     def __init__(self, owner: str, gone: threading.Event | None = None) -> None:
         self.owner, self.gone = owner, gone or threading.Event()
         self.memory = Holder(owner)
-        self._runner = Runner(owner)
+        self.runner = Runner(owner)
         self.slice_ends = 0.0
 
     @contextmanager
@@ -37,7 +37,7 @@ class Task:
             self.give_way()
             yield
         finally:
-            processors.leave(self._runner)
+            processors.leave(self.runner)
             _current.reset(token)
             if self.gone.is_set():
                 self.close()
@@ -48,16 +48,16 @@ class Task:
 
     def give_way(self) -> None:
         while not self.gone.is_set():
-            if processors.ask(self._runner):
+            if processors.ask(self.runner):
                 self.slice_ends = time.monotonic() + SLICE_SECONDS
                 return
-            self._runner.may_run.wait(WAKE_SECONDS)
+            self.runner.may_run.wait(WAKE_SECONDS)
         raise GoneError
 
     def hold(self, size: int) -> None:
         """Waits until there is room."""
         while not budget.resize(self.memory, size):
-            processors.leave(self._runner)
+            processors.leave(self.runner)
             self.slice_ends = 0.0
             if self.gone.wait(MEMORY_POLL_SECONDS):
                 raise GoneError
@@ -94,8 +94,22 @@ class Holding:
         if has_grown:
             pause()
 
+    def grow_at_once(self, size: int) -> bool:
+        """Says whether it could."""
+        memory = self._task and self._task.memory
+        if memory and not budget.resize(memory, memory.size - self.size + size, may_borrow=False):
+            return False
+        self.size = size
+        return True
+
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.resize(0)
+
+
+def easy_bytes() -> int:
+    """How much more the current task can hold without waiting for other owners."""
+    task = _current.get()
+    return budget.share_of(task.owner) - task.memory.size if task else budget.most // 4

@@ -128,6 +128,8 @@ tournaments = Table(
     flag("public"),
     # Its owner's quota of storage, if it is held to one.
     Column("quota", BigInteger),
+    # The slow entry's author, to whom a contest's round is charged in place of the contest.
+    Column("charged_to", Text),
     # What a process needs to hold its schedule.
     required("schedule_bytes", BigInteger, server_default="0"),
     UniqueConstraint("owner_id", "idempotency_key"),

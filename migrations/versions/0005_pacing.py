@@ -14,6 +14,7 @@ def upgrade() -> None:
         "tournaments",
         sa.Column("schedule_bytes", sa.BigInteger, nullable=False, server_default="0"),
     )
+    op.add_column("tournaments", sa.Column("charged_to", sa.Text))
     op.add_column("entries", sa.Column("work_limit", sa.Float))
     op.add_column("entries", sa.Column("seconds", sa.Float, nullable=False, server_default="0"))
     op.add_column("entries", sa.Column("met", sa.JSON))

@@ -14,4 +14,4 @@ from app.engine.planning.setup import (
     WorkLimit,
     seed_or_drawn,
 )
-from app.engine.planning.tiling import Tile, area, check_size, tiles, wave_bytes
+from app.engine.planning.tiling import Tile, area, check_size, tiles

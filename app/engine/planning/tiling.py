@@ -24,6 +24,8 @@ WITH_PROGRAMS = 2, 0.6
 # Mostly the storing of a match, and of a number in the ledger. They also bound a tile's memory.
 MATCH_NANOSECONDS, LEDGER_NANOSECONDS = 200, 30
 TILING_BYTES_A_PAIRING = 16
+# Of the process's memory, about what a wave gets when nobody else needs any.
+WAVE_SHARE = 0.11
 
 
 @dataclass(frozen=True)
@@ -65,11 +67,6 @@ def _cut(schedule: Schedule) -> list[Tile]:
     rows, columns = (range(count, size) for size in meets.shape)
     regions = ((entrants, entrants), (rows, entrants), (entrants, columns))
     return [tile for region in regions for tile in tiler.cut(Tile(*region, every))]
-
-
-def wave_bytes() -> int:
-    """The memory to plan on for the matches with programs that are open at once."""
-    return budget.size // 8
 
 
 def area(tile: Tile) -> tuple[slice, slice]:
@@ -149,7 +146,7 @@ class _Tiler:
             both = slice(max(rows.start, columns.start), min(rows.stop, columns.stop))
             programs -= row_side.program_counts[both].sum()
         each = sandbox.SHARED_ALLOWANCES[0] + sandbox.INSTANCE_OVERHEAD
-        return bool(programs * each <= wave_bytes())
+        return bool(programs * each <= budget.size * WAVE_SHARE)
 
     def _by_repetitions(self, tile: Tile, seconds: float, parts: int) -> Iterator[Tile]:
         lengths = self.schedule.lengths

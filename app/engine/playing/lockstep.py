@@ -18,7 +18,6 @@ from app.engine.playing.tile_state import TileState
 from app.engine.playing.waves import Wave
 from app.engine.results import MatchFault
 from app.engine.strategies.python import Mailbox
-from app.pacing import Holding
 
 
 class Lockstep:
@@ -28,17 +27,19 @@ class Lockstep:
         self.tile_state, schedule = tile_state, tile_state.schedule
         self._programs: list[tuple[sandbox.Program, slice]] = []
         self._seated_programs = [seated for each in wave.programs.values() for seated in each]
-        self._state_memory = Holding(wave.state_bytes)
+        # The states count as taken, so that the wave waits for all its memory at once.
+        self._room = sandbox.Room(wave.most_bytes, wave.planned_bytes, len(wave.matches) > 1)
+        self._room.take(wave.state_bytes)
         self._matches, sides, offsets, block_starts = np.array(self._seated_programs).T
         draws = np.array(tile_state.pairings.draws)[
             sides, tile_state.matches.pairings[self._matches]
         ]
         repetitions = tile_state.matches.repetitions[self._matches]
         seeds = list(map(program_seed, draws.tolist(), repetitions.tolist(), offsets.tolist()))
-        start, room = 0, sandbox.Room(wave.most_bytes, can_shrink=len(wave.matches) > 1)
+        start = 0
         for payload, seated in wave.programs.items():
             own = slice(start, start + len(seated))
-            self._programs.append((sandbox.Program(payload, seeds[own], room), own))
+            self._programs.append((sandbox.Program(payload, seeds[own], self._room), own))
             start = own.stop
 
         tile_state.open_at_once(np.unique(self._matches))
@@ -90,4 +91,4 @@ class Lockstep:
         for program, _ in self._programs:
             program.close()
         self.tile_state.open_at_once(self._matches[:0])
-        self._state_memory.resize(0)
+        self._room.close()

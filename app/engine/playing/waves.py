@@ -11,10 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from app.engine import sandbox
-from app.engine.planning import wave_bytes
 from app.engine.playing.tile_state import TileState
 from app.engine.strategies.python import game_view
-from app.pacing import budget
+from app.pacing import budget, easy_bytes
 
 # A wave may pass its plan by so much before it begins again with fewer matches.
 SLACK = 1.5
@@ -42,8 +41,9 @@ class Wave(NamedTuple):
     matches: range
     programs: dict[sandbox.Payload, list[SeatedProgram]]
     state_bytes: int
+    planned_bytes: int
     most_bytes: float
-    """For its interpreters."""
+    """Both with the states."""
 
 
 class Waves:
@@ -54,9 +54,9 @@ class Waves:
 
     def next(self, first: int, stop: int) -> Wave:
         """As many of these matches as seem to fit, by what their programs have needed so far."""
-        tile_state, planned = self._tile_state, float(wave_bytes())
+        tile_state, planned = self._tile_state, float(easy_bytes())
         programs: dict[sandbox.Payload, list[SeatedProgram]] = defaultdict(list)
-        state_bytes = size = 0
+        state_bytes = size = accepted = 0
         for match in map(int, first + np.flatnonzero(tile_state.sandboxed[first:stop])):
             seated = list(self._seated(match))
             own_state = 8 * int(tile_state.pairings.words[tile_state.matches.pairings[match]])
@@ -73,10 +73,10 @@ class Waves:
                     programs[payload].pop()
                 stop = match
                 break
-            state_bytes += own_state
-        most = budget.most if stop - first == 1 else SLACK * planned
+            state_bytes, accepted = state_bytes + own_state, size
+        most = budget.most if stop - first == 1 else min(SLACK * planned, budget.most)
         in_use = {payload: seated for payload, seated in programs.items() if seated}
-        return Wave(range(first, stop), in_use, state_bytes, most - state_bytes)
+        return Wave(range(first, stop), in_use, state_bytes, int(min(accepted, most)), most)
 
     def owner_of(self, payload: sandbox.Payload) -> str:
         number = next(key[1] for key, each in self._payloads.items() if each is payload)

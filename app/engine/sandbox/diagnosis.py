@@ -1,7 +1,7 @@
 """Explains how a match ended. `turns` holds two marks for each move that it was asked for."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 from app.engine.sandbox.budgets import INSTANCE_OVERHEAD, MEMORY_LIMIT, STEPS_SAVED
@@ -51,14 +51,24 @@ def describe_failure(
     )
 
 
-@contextmanager
-def alone(payload: Payload, seed: int) -> Iterator[Session]:
-    """One match in an interpreter with all the memory that it may use."""
+def play_alone(payload: Payload, seed: int, play: Callable[[Session], None]) -> Session:
+    """One match, until `play` returns or it traps. It begins again if it can have more room."""
+    allowance, deep = payload.allowance(1), payload.deep
     with (
-        Holding(MEMORY_LIMIT + INSTANCE_OVERHEAD),
-        closing(Session(payload, [seed], MEMORY_LIMIT)) as session,
+        Holding(allowance + INSTANCE_OVERHEAD),
+        closing(Session(payload, [seed], allowance)) as session,
     ):
-        yield session
+        try:
+            session.load()
+            play(session)
+        except OutOfMemoryError:
+            payload.outgrown = max(payload.outgrown, allowance)
+        except OutOfStackError:
+            payload.deep = True
+        except TrapError:
+            pass
+    has_more_room = (payload.allowance(1), payload.deep) != (allowance, deep)
+    return play_alone(payload, seed, play) if has_more_room else session
 
 
 def _replay(session: Session, turns: Log, count: int) -> None:
@@ -72,8 +82,8 @@ def explain_trap(payload: Payload, seed: int, turns: Log, trap: TrapError) -> Fa
     if isinstance(trap, OverWorkLimitError):
         # No one line is at fault, and a replay would double the cost.
         return describe_failure(payload.game, turns, None, OVER_WORK_LIMIT)
-    with alone(payload, seed) as session, suppress(TrapError):
-        session.load()
+
+    def watch(session: Session) -> None:
         if len(turns) == 1:
             session.trace()
             _replay(session, turns, 1)
@@ -81,14 +91,17 @@ def explain_trap(payload: Payload, seed: int, turns: Log, trap: TrapError) -> Fa
             _replay(session, turns, len(turns) - 1)
             session.trace()
             session.play(*turns.between(len(turns) - 1, len(turns)))
-    cause = _CAUSES.get(type(trap), _OTHER_CAUSE)
-    return describe_failure(payload.game, turns, session.notes.get(0), cause)
+
+    note = play_alone(payload, seed, watch).notes.get(0)
+    return describe_failure(payload.game, turns, note, _CAUSES.get(type(trap), _OTHER_CAUSE))
 
 
 def recover_printed(payload: Payload, seed: int, turns: Log) -> str:
     """Play the match again, so that asking leaves no mark on the interpreter that is in use."""
-    with alone(payload, seed) as session, suppress(TrapError):
-        session.load()
+
+    def ask(session: Session) -> None:
         _replay(session, turns, len(turns))
         session.instance.command(STEPS_SAVED, "printed")
-    return storable(session.notes[0].printed, PRINTED_KEPT) if 0 in session.notes else ""
+
+    note = play_alone(payload, seed, ask).notes.get(0)
+    return storable(note.printed, PRINTED_KEPT) if note else ""

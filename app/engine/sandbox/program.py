@@ -29,7 +29,8 @@ class Program:
         self._failed = np.empty(0, np.int64)
         self._played = np.empty((len(seeds), 2), np.uint16)
         self._mine, self._theirs = self._played.T
-        self._common = Common(payload, list(map(int, seeds)), self.failures, room or Room())
+        self._own_room = Room()
+        self._common = Common(payload, list(map(int, seeds)), self.failures, room or self._own_room)
         self._group = Group(self._common, range(len(seeds)))
         if len(seeds) > payload.group_size:
             self._group.split(payload.group_size)
@@ -66,6 +67,7 @@ class Program:
 
     def close(self) -> None:
         self._group.close()
+        self._own_room.close()
 
     def __enter__(self) -> Self:
         return self

@@ -15,17 +15,23 @@ class Room:
     In any other, it is built again for every move, which is slow but plays the same.
     """
 
-    def __init__(self, size: float = math.inf, can_shrink: bool = False) -> None:
-        self._size, self._can_shrink = size, can_shrink
-        self._holding = Holding()
+    def __init__(self, most: float = math.inf, planned: int = 0, can_shrink: bool = False) -> None:
+        self._most, self._can_shrink = most, can_shrink
+        self._holding, self._used = Holding(planned), 0
 
     def take(self, amount: int) -> bool:
         """Says whether it may be kept between moves."""
-        fits = self._holding.size + amount <= self._size
-        if self._can_shrink and not fits:
-            raise CrowdedError
-        self._holding.resize(self._holding.size + amount)
-        return fits
+        needed = self._used + amount
+        if needed > self._holding.size:
+            if not self._can_shrink:
+                self._holding.resize(needed)
+            elif needed > self._most or not self._holding.grow_at_once(needed):
+                raise CrowdedError
+        self._used = needed
+        return needed <= self._most
 
     def give_back(self, amount: int) -> None:
-        self._holding.resize(self._holding.size - amount)
+        self._used -= amount
+
+    def close(self) -> None:
+        self._holding.resize(0)

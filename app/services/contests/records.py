@@ -102,6 +102,10 @@ class Record:
             return "closed"
         return "scheduled" if self.opens_at and now() < self.opens_at else "open"
 
+    @property
+    def is_open_to_all(self) -> bool:
+        return self.class_name is None or self.public
+
     def is_run_by(self, viewer: Caller | None) -> bool:
         return controls(viewer, self.owner_id)
 

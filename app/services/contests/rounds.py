@@ -154,8 +154,15 @@ class _Step:
             self._fail(f"{type(error).__name__}: {error}")
             return
         with self.database.write() as connection:
-            if self._still_holds(connection):
+            if self._still_holds(connection) and not self._is_overtaken(connection, waiting):
                 self._enqueue(connection, planned)
+
+    def _is_overtaken(self, connection: Connection, waiting: list[Waiting]) -> bool:
+        """Whether an entry has come while a slow one's round was being planned."""
+        if not self.rivals:
+            return False
+        later = exists().where(_queued(self.contest.id), entries.c.id > waiting[-1].player.id)
+        return bool(connection.scalar(select(later)))
 
     def _begin_final(self) -> None:
         """The board's matches are on the live seed, so from here on they are outdated."""
@@ -209,9 +216,9 @@ class _Step:
     def _enqueue(self, connection: Connection, planned: queueing.Plan) -> None:
         contest = self.contest
         queue.lock_owner(connection, contest.owner_id)
-        queueing.enqueue(
-            self.database, connection, planned, contest.owner_id, contest_id=contest.id
-        )
+        charged_to = self.newcomers[0].entrant_id if self.rivals else None
+        columns = {"contest_id": contest.id, "charged_to": charged_to}
+        queueing.enqueue(self.database, connection, planned, contest.owner_id, **columns)
         records.change(connection, contest.id, round_id=planned.id)
 
     def end_round(self, round_id: str) -> None:

@@ -10,10 +10,16 @@ from sqlalchemy import Connection, Update, select, update
 
 from app.engine.sandbox import OVER_WORK_LIMIT
 from app.reports.standings import Standing
+from app.services.contests import records
 from app.services.contests.boards import Board, Player
+from app.services.contests.records import Record
+from app.services.jobs import queueing
 from app.storage.contest_tables import entries
+from app.storage.database import Database
+from app.storage.tables import tournaments
 
-ROUND_SECONDS = 1.0
+# An entry is slow if it would take longer than the first. Its rounds then take the second.
+SLOW_SECONDS, ROUND_SECONDS = 0.25, 1.0
 # Below this, a long round is the doing of the contest's size and not of the entry.
 ORDINARY_SECONDS_A_TURN = 1.5e-5
 
@@ -36,7 +42,7 @@ class Waiting:
 
     def is_slow(self, rivals: int, turns_a_rival: float) -> bool:
         is_ordinary = self.seconds <= ORDINARY_SECONDS_A_TURN * turns_a_rival
-        return self.has_begun or (not is_ordinary and rivals > self.rivals_a_round)
+        return self.has_begun or (not is_ordinary and rivals * self.seconds > SLOW_SECONDS)
 
 
 def unmet(player: Player, roster: list[Player]) -> list[Player]:
@@ -57,6 +63,20 @@ def record_round(connection: Connection, contest_id: str, player: Player, second
     factor = 0.5 if seconds < ROUND_SECONDS / 2 else 1.0
     this = _entry(contest_id, player)
     connection.execute(this.values(met=player.met, seconds=entries.c.seconds * factor))
+
+
+def make_way(database: Database, connection: Connection, contest: Record) -> None:
+    """Drop a slow entry's round for a new entry. It is short, so little is lost.
+
+    The contest must be locked.
+    """
+    charged_to = select(tournaments.c.charged_to).filter_by(id=contest.round_id)
+    if (
+        contest.round_id
+        and connection.scalar(charged_to)
+        and queueing.end(database, connection, contest.round_id, "cancelled")
+    ):
+        records.change(connection, contest.id, round_id=None)
 
 
 def rounds_in_hand(connection: Connection, contest_id: str) -> set[str]:

@@ -9,7 +9,7 @@ from app.catalogue.names import fold
 from app.engine.planning import Named
 from app.errors import ConflictError, ForbiddenError
 from app.schemas.contests import NewEntry
-from app.services.contests import boards, pseudonyms, records, vetting
+from app.services.contests import boards, pseudonyms, records, slow_entries, vetting
 from app.services.contests.records import Record, Rules
 from app.services.idempotency import Mark
 from app.services.people.access import Caller
@@ -86,6 +86,7 @@ def submit(
         row = {"entrant_id": caller.id, "version": version, "behaviour": behaviour} | measured
         row |= columns(contest.id, number, named.model_copy(update={"name": name}))
         connection.execute(insert(entries), row | mark._asdict())
+        slow_entries.make_way(database, connection, contest)
         signal(connection, queue.CONTESTS)
     return int(number)
 

@@ -46,10 +46,10 @@ class Attempt:
 
     def run(self) -> None:
         already_played = self._begin()
-        task = Task(self.tournament.account, self.stopping)
+        task = Task(self.tournament.charged_to or self.tournament.account, self.stopping)
         try:
             with closing(task), task.running(), Holding(self.tournament.schedule_bytes):
-                if already_played or self._store(self._play()):
+                if already_played or self._store(self._play(task)):
                     self._finish()
         except GoneError:
             raise AbandonedError from None
@@ -88,7 +88,7 @@ class Attempt:
             connection.execute(delete(chunks).filter_by(**self._key))
             return False
 
-    def _play(self) -> bytes:
+    def _play(self, task: Task) -> bytes:
         batch, schedule = self.batch, self.results.schedule
         if self.tournament.engine != ENGINE:
             start_over(self.database, self.tournament_id, self.tournament.engine)
@@ -99,6 +99,7 @@ class Attempt:
             range(batch.repetition_start, batch.repetition_stop),
         )
         with closing(Play(schedule, tile, self._pulse)) as play:
+            task.runner.is_compiled = not play.tile_state.sandboxed.any()
             for chunk in play.chunks():
                 if play.tile_state.pairings.of_entrants:
                     content = blobs.encode_chunk(chunk)
