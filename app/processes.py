@@ -2,14 +2,20 @@
 
 import gc
 import signal
+import socket
 import sys
 import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType
 
 import uvicorn
+from uvicorn.server import HANDLED_SIGNALS
 
 from app import logs
+from app.engine.playing.readiness import warm_up
+from app.errors import UnavailableError
 from app.server import create_app
 from app.settings import Settings
 from app.storage.database import Database
@@ -17,6 +23,7 @@ from app.storage.migrate import migrate
 from app.worker.worker import Worker
 
 DRAIN_SECONDS = 3
+# macOS allows a process no more than 10,240.
 OPEN_FILES = 10_000
 
 
@@ -30,10 +37,28 @@ def _prepare(settings: Settings) -> None:
     if sys.platform != "win32":
         import resource
 
-        # The usual 1,024 is fewer than the streams that may be open.
+        # The usual 1,024, or 256 on macOS, is fewer than the streams that may be open.
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+@contextmanager
+def _needing_the_engine(stop: Callable[[], None]) -> Iterator[None]:
+    """If it cannot be compiled, stop and then raise why. Tournaments would wait for ever."""
+    faults: list[UnavailableError] = []
+
+    def watch() -> None:
+        try:
+            warm_up()
+        except UnavailableError as fault:
+            faults.append(fault)
+            stop()
+
+    threading.Thread(target=watch, name="engine", daemon=True).start()
+    yield
+    if faults:
+        raise faults[0]
 
 
 class Server(uvicorn.Server):
@@ -52,6 +77,13 @@ class Server(uvicorn.Server):
         )
         super().__init__(config)
 
+    def run(self, sockets: list[socket.socket] | None = None) -> None:
+        with _needing_the_engine(self.stop):
+            super().run(sockets)
+
+    def stop(self) -> None:
+        self.handle_exit(signal.SIGTERM, None)
+
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Ends every stream and wait at once. A stop that was asked for exits with status 0."""
         self.app.state.database.signals.closing = True
@@ -61,11 +93,14 @@ class Server(uvicorn.Server):
 def work(settings: Settings, heartbeat_file: Path | None = None) -> None:
     _prepare(settings)
     told_to_stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in HANDLED_SIGNALS:
         signal.signal(number, lambda *_: told_to_stop.set())
     database = Database(settings.url())
     migrate(database)
     worker = Worker(database, max(settings.workers, 1), heartbeat_file)
     worker.start()
-    told_to_stop.wait()
-    worker.stop()
+    with _needing_the_engine(told_to_stop.set):
+        # On Windows, Ctrl-C is noticed only between waits.
+        while not told_to_stop.wait(0.2):
+            pass
+        worker.stop()

@@ -3,19 +3,45 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from app.cli.exits import Code
 
 STOP_SECONDS = 10
+# Windows has no sessions, and this instead.
+_OWN_GROUP: int = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 
 
 @dataclass(frozen=True)
 class Attached:
     url: str
     process: subprocess.Popen[str]
+
+    def wait(self) -> int:
+        """Its exit status. On Windows, Ctrl-C is noticed only between waits."""
+        while self.process.returncode is None:
+            with suppress(subprocess.TimeoutExpired):
+                self.process.wait(0.2)
+        return self.process.returncode
+
+
+def when_detached(stop: Callable[[], None]) -> None:
+    """In the server: call `stop` once the command has closed its stdin."""
+    # On Windows, whatever touches a pipe waits for a read that is under way, as a child Python
+    # does with the stdin that it inherits. So the pipe becomes private, and stdin empty.
+    pipe = os.dup(sys.stdin.fileno())
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
+
+    def watch() -> None:
+        os.read(pipe, 1)
+        stop()
+
+    threading.Thread(target=watch, name="attachment", daemon=True).start()
 
 
 @contextmanager
@@ -35,6 +61,7 @@ def attached_server(*options: str, plays: bool = True) -> Iterator[Attached]:
         text=True,
         # Ctrl-C must not reach it, since the command still has a tournament to cancel.
         start_new_session=True,
+        creationflags=_OWN_GROUP,
     )
     assert process.stdin
     assert process.stdout

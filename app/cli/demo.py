@@ -62,5 +62,5 @@ def demo(
                 line("Serving until Ctrl-C."),
             ):
                 terminal.out.print(text, soft_wrap=True)
-            if server.process.wait():
+            if server.wait():
                 raise CommandError("the server has stopped", Code.UNAVAILABLE)

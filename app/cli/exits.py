@@ -1,5 +1,6 @@
 """How a command fails: with one message, and a code that says what kind of failure it was."""
 
+import errno
 import json
 import os
 import sys
@@ -10,6 +11,7 @@ from typing import Any
 
 from app.cli import terminal, views
 from app.client import ClientError, RefusedError, UnfinishedError, UnreachableError
+from app.errors import UnavailableError
 
 
 class Code(IntEnum):
@@ -41,7 +43,7 @@ def _explain(error: Exception) -> tuple[Code, str]:
         case RefusedError(status=status):
             other = Code.UNAVAILABLE if status >= 500 else Code.REFUSED
             return _BY_STATUS.get(status, other), error.detail
-        case UnreachableError():
+        case UnreachableError() | UnavailableError():
             return Code.UNAVAILABLE, str(error)
         case UnfinishedError():
             return Code.UNFINISHED, str(error)
@@ -52,6 +54,13 @@ def _explain(error: Exception) -> tuple[Code, str]:
     return Code.USAGE if isinstance(error, ClientError) else Code.REFUSED, str(error)
 
 
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows calls a write to one an invalid argument."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
+
+
 @contextmanager
 def reporting(as_json: bool = False, sources: dict[str, str] | None = None) -> Iterator[None]:
     """`sources` are the programs that were sent, by file name, for quoting a faulty line."""
@@ -60,11 +69,11 @@ def reporting(as_json: bool = False, sources: dict[str, str] | None = None) -> I
         sys.stdout.flush()
     except KeyboardInterrupt:
         sys.exit(Code.INTERRUPTED)
-    except BrokenPipeError:
-        # Python flushes once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(Code.PIPE_CLOSED)
-    except (CommandError, ClientError, OSError, UnicodeError) as error:
+    except (CommandError, ClientError, UnavailableError, OSError, UnicodeError) as error:
+        if _is_closed_pipe(error):
+            # Python flushes once more as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(Code.PIPE_CLOSED)
         code, message = _explain(error)
         refusal = error if isinstance(error, RefusedError) else None
         if as_json:

@@ -4,24 +4,22 @@ import gc
 import logging
 import multiprocessing
 import os
-import signal
 import socket
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from app.cli import exits, group, terminal
+from app.cli.announcing import announced
+from app.cli.attached import when_detached
 from app.cli.exits import Code, CommandError
 from app.cli.owner_link import owner_link
 from app.client import address
 
 if TYPE_CHECKING:
-    from app.processes import Server
     from app.settings import Settings
 
 commands = group()
@@ -54,25 +52,10 @@ def admin_key_place() -> str:
     return "ARENA_ADMIN_KEY" if os.environ.get("ARENA_ADMIN_KEY") else str(address.key_file())
 
 
-@contextmanager
-def _announced(url: str) -> Iterator[None]:
-    """Leave the address where clients look for it, unless the folder is read-only."""
-    file = address.address_file()
-    with suppress(OSError):
-        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        file.write_text(url)
-    try:
-        yield
-    finally:
-        with suppress(OSError):
-            if file.read_text() == url:
-                file.unlink()
-
-
 def _compiling_notice(settings: "Settings") -> list[str]:
-    from app.engine.kernels.compiler import CACHE_FOLDER
+    from app.engine.playing.readiness import is_compiled
 
-    must_wait = settings.workers and not (CACHE_FOLDER / "filled").exists()
+    must_wait = settings.workers and not is_compiled()
     return ["Compiling the engine, which only the first start has to do."] if must_wait else []
 
 
@@ -99,11 +82,6 @@ def _starting() -> AbstractContextManager["Settings"]:
     return starting()
 
 
-def _stop_with_stdin(server: "Server") -> None:
-    os.read(sys.stdin.fileno(), 1)
-    server.handle_exit(signal.SIGTERM, None)
-
-
 @commands.command()
 def serve(
     host: Host = "127.0.0.1",
@@ -122,7 +100,7 @@ def serve(
         if attached:
             for note in notes:
                 terminal.note(note)
-            threading.Thread(target=_stop_with_stdin, args=[server], daemon=True).start()
+            when_detached(server.stop)
         else:
             notes[:0] = [
                 f"Expert Arena is at {url}, and its API docs at {url}/docs.",
@@ -132,7 +110,7 @@ def serve(
             for note in notes:
                 print(note) if sys.stdout.isatty() else logging.getLogger("app").info(note)
             _print_link(url, listener.getsockname()[0], settings)
-        with _announced(url) if announce or not attached else nullcontext():
+        with announced(url) if announce or not attached else nullcontext():
             if attached:
                 print(url, flush=True)
             server.run([listener])
@@ -156,6 +134,9 @@ def worker(
 @commands.command()
 def prepare() -> None:
     with exits.reporting():
+        from app.engine import sandbox
         from app.engine.playing.readiness import warm_up
 
         warm_up()
+        # A server would go on without it, but whoever prepares an image wants to know.
+        sandbox.warm_up()

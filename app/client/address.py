@@ -19,8 +19,12 @@ def data_dir() -> Path:
 
 
 def address_file() -> Path:
-    """Where a running server leaves its address."""
+    """Where running servers leave their addresses, one to a line and the newest first."""
     return data_dir() / "server.url"
+
+
+def announced_urls() -> list[str]:
+    return _read(address_file()).split()
 
 
 def key_file() -> Path:
@@ -37,7 +41,7 @@ def default_port() -> int:
 def local_urls() -> list[str]:
     """Where a server on this machine may be, the likelier first."""
     default = f"http://127.0.0.1:{default_port()}"
-    return list(dict.fromkeys([_read(address_file()) or default, default]))
+    return list(dict.fromkeys([*announced_urls(), default]))
 
 
 def parse(url: str) -> httpx.URL:
@@ -67,6 +71,6 @@ def default_key(url: httpx.URL) -> str:
 
 def _read(path: Path) -> str:
     try:
-        return path.read_text().strip()
+        return path.read_text(encoding="utf-8", errors="replace").strip()
     except OSError:
         return ""

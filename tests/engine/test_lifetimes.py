@@ -9,7 +9,6 @@ from contextlib import closing, nullcontext
 from functools import cached_property
 from pathlib import Path
 
-import numba
 import pytest
 
 from app.engine.definitions.blueprint import Blueprint
@@ -120,7 +119,7 @@ def test_threads_that_want_a_kernel_at_once_compile_it_once(monkeypatch):
             lock.release()
 
     class Code:
-        def __init__(self, function):
+        def __init__(self):
             compiled.append(self)
             self.address = len(compiled)
             if self.address == 1:
@@ -129,7 +128,7 @@ def test_threads_that_want_a_kernel_at_once_compile_it_once(monkeypatch):
             arrived.set()
 
     monkeypatch.setattr(kernel, "_compiling", WatchedLock(), raising=False)
-    monkeypatch.setattr(numba, "cfunc", lambda *_, **__: Code)
+    monkeypatch.setattr(kernel, "_compile", Code)
     with ThreadPoolExecutor(1) as threads:
         assert [kernel.load(), others[0].result(PATIENCE)] == [1, 1]
     assert len(compiled) == 1

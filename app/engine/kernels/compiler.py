@@ -1,18 +1,15 @@
-"""Compiles kernels with numba, and caches the machine code outside the package."""
+"""Compiles kernels with numba."""
 
 import ctypes
-import hashlib
-import os
-import sys
 import threading
 from collections.abc import Callable
 from contextvars import copy_context
-from pathlib import Path
 from typing import Any, ClassVar, TypeVar, cast, get_type_hints
 
 import numba
-import platformdirs
+from numba.core.ccallback import CFunc
 
+from app.engine.kernels.caching import StoredKernel
 from app.engine.kernels.lowering import inlines_into_wrapper, numba_type
 from app.engine.kernels.state import State
 from app.engine.kernels.structs import Block
@@ -21,20 +18,6 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Kernels never allocate, so they need no reference counts.
 OPTIONS = {"_nrt": False, "error_model": "numpy", "forceinline": True}
-
-
-def _cache_folder() -> Path:
-    # numba does not notice a change to a callee in another file, so any change gets a new folder.
-    digest = hashlib.sha256(
-        f"{sys.version} {numba.__version__} {numba.config.BOUNDSCHECK}".encode()
-    )
-    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
-        digest.update(f"{path} {path.stat().st_mtime}".encode() + path.read_bytes())
-    root = os.environ.get("ARENA_CACHE_DIR") or platformdirs.user_cache_dir("expert-arena")
-    return Path(root, "kernels", digest.hexdigest()[:16])
-
-
-CACHE_FOLDER = _cache_folder()
 
 
 def inlined(function: F) -> F:
@@ -58,9 +41,10 @@ class Kernel:
         hints = list(get_type_hints(self.function).values())
         *arguments, result = map(numba_type, hints)
         inlines_into_wrapper.set(issubclass(hints[0], State))
-        CACHE_FOLDER.mkdir(mode=0o700, parents=True, exist_ok=True)
-        numba.config.CACHE_DIR = str(CACHE_FOLDER)
-        return numba.cfunc(result(*arguments), cache=True, **OPTIONS)(self.function)
+        compiled = CFunc(self.function, (arguments, result), locals={}, options=OPTIONS)
+        compiled._cache = StoredKernel(self.name)
+        compiled.compile()
+        return compiled
 
     def load(self) -> int:
         """Its address, which is good for the life of the process: it is compiled only once."""

@@ -6,25 +6,27 @@ import platform
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import wasmtime
-from filelock import FileLock
-from platformdirs import user_cache_dir
 from wasmtime import _bindings as bindings
 from wasmtime.component import Component
 
-from app.engine.sandbox import patches
+from app.code_cache import CodeCache
+from app.engine.sandbox import patches, stacks
 
 _PACKAGE = Path(__file__).parent
+_SOURCES = ("build.py", "patches.py", "guest/**/*.py", "guest/*.wit")
 
 
 def source_digest() -> str:
-    """A hash of this package and of the tools that build and run it."""
+    """A hash of what goes into the interpreter, and of the tools that build and run it."""
     digest = hashlib.sha256(f"{version('componentize-py')} {version('wasmtime')}".encode())
-    for path in sorted([*_PACKAGE.rglob("*.py"), *_PACKAGE.rglob("*.wit")]):
+    for path in sorted(path for pattern in _SOURCES for path in _PACKAGE.glob(pattern)):
         digest.update(path.read_text(encoding="utf-8").encode())
     return digest.hexdigest()[:32]
 
@@ -57,34 +59,43 @@ def build_component() -> bytes:
             [*tool, *world, *task, "--output", "sandbox.wasm"],
             cwd=work,
             env=os.environ | {"VIRTUAL_ENV": str(work / "empty")},
+            stdin=subprocess.DEVNULL,
             capture_output=True,
-            text=True,
+            encoding="utf-8",
+            errors="replace",
         )
         if built.returncode:
-            raise RuntimeError(f"the sandbox could not be built:\n{built.stderr}")
+            last_words = built.stderr.strip().rpartition("\n")[2].strip()
+            status = f"componentize-py ended with status {built.returncode}"
+            raise RuntimeError(f"{status}: {last_words}\n{built.stderr}")
         return patches.patch((work / "sandbox.wasm").read_bytes())
 
 
-def _private_cache() -> Path:
-    """The cache holds native code, so nobody else may write to it."""
-    root = Path(os.environ.get("ARENA_CACHE_DIR") or user_cache_dir("expert-arena"))
-    root.mkdir(mode=0o700, parents=True, exist_ok=True)
-    cache = root / "sandbox"
-    cache.mkdir(mode=0o700, exist_ok=True)
-    if sys.platform != "win32" and cache.stat().st_uid != os.getuid():
-        raise PermissionError(f"{cache} belongs to another user; set ARENA_CACHE_DIR")
-    cache.chmod(0o700)
-    return cache
+@cache
+def _native_code() -> bytes:
+    """Remembered for the second size of stack, in case the cache cannot be written."""
+    with new_engine(stacks.SHALLOW_BYTES) as engine, Component(engine, build_component()) as built:
+        return bytes(built.serialize())
+
+
+def _from_cache(engine: wasmtime.Engine, stored: CodeCache, name: str) -> Component | None:
+    """wasmtime refuses code that needs more than this processor has."""
+    if code := stored.read(name):
+        # Processes share a mapped file, and on macOS interpreters share its pages only then.
+        # Windows could not replace it, and some file systems let no code be mapped.
+        if sys.platform != "win32":
+            with suppress(wasmtime.WasmtimeError):
+                return Component.deserialize_file(engine, str(stored.folder / name))
+        with suppress(wasmtime.WasmtimeError):
+            return Component.deserialize(engine, code)
+    return None
 
 
 def load_component(engine: wasmtime.Engine) -> Component:
-    cache = _private_cache()
-    native = cache / f"{source_digest()}-{platform.machine()}.cwasm"
-    with FileLock(native.with_suffix(".lock")):
-        try:
-            return Component.deserialize_file(engine, str(native))
-        except wasmtime.WasmtimeError:  # Not there yet, damaged, or made for another processor.
-            unfinished = native.with_suffix(".part")
-            unfinished.write_bytes(Component(engine, build_component()).serialize())
-            unfinished.replace(native)
-            return Component.deserialize_file(engine, str(native))
+    stored = CodeCache("sandbox")
+    name = f"{source_digest()}-{sys.platform}-{platform.machine()}.cwasm"
+    with stored.filling():
+        if component := _from_cache(engine, stored, name):
+            return component
+        stored.write(name, _native_code())
+    return _from_cache(engine, stored, name) or Component.deserialize(engine, _native_code())

@@ -1,8 +1,8 @@
-import stat
 import subprocess
 import sys
 
 import pytest
+import wasmtime
 
 from app.engine.sandbox import build, patches
 
@@ -14,10 +14,28 @@ def test_importing_the_package_loads_no_runtime():
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 
-def test_the_cache_is_private(tmp_path, monkeypatch):
-    (tmp_path / "sandbox").mkdir(0o777)
-    monkeypatch.setenv("ARENA_CACHE_DIR", str(tmp_path))
-    assert stat.S_IMODE(build._private_cache().stat().st_mode) == 0o700
+def link_secret_library(secret, heap):
+    """The memory that it leaves, given the addresses that a linker would."""
+    store = wasmtime.Store()
+    memory = wasmtime.Memory(store, wasmtime.MemoryType(wasmtime.Limits(80, None)))
+    kind = wasmtime.GlobalType(wasmtime.ValType.i32(), mutable=True)
+    addresses = [wasmtime.Global(store, kind, address) for address in (secret, heap)]
+    library = wasmtime.Module(store.engine, patches.SECRET_LIBRARY)
+    linked = wasmtime.Instance(store, library, [memory, *addresses])
+    linked.exports(store)["__wasm_call_ctors"](store)
+    return memory.read(store)
+
+
+@pytest.mark.parametrize("shift", [0, 128, 256], ids=["Linux", "macOS", "Windows"])
+def test_the_secret_is_marked_wherever_the_runtime_puts_it(shift):
+    memory = link_secret_library(4_228_728 + shift, 4_454_096 + shift)
+    assert (memory.index(1), memory.count(1)) == (4_228_768 + shift, 1)
+
+
+@pytest.mark.parametrize("shift", [-250_000, 20_000])
+def test_a_layout_that_the_bound_of_static_objects_does_not_fit_is_refused(shift):
+    with pytest.raises(wasmtime.Trap, match="static_bound_does_not_fit"):
+        link_secret_library(4_228_728 + shift, 4_454_096 + shift)
 
 
 def test_a_binary_that_the_patches_do_not_fit_is_refused():
