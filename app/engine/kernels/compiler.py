@@ -41,7 +41,7 @@ class Kernel:
         hints = list(get_type_hints(self.function).values())
         *arguments, result = map(numba_type, hints)
         inlines_into_wrapper.set(issubclass(hints[0], State))
-        compiled = CFunc(self.function, (arguments, result), locals={}, options=OPTIONS)
+        compiled: Any = CFunc(self.function, (tuple(arguments), result), locals={}, options=OPTIONS)
         compiled._cache = StoredKernel(self.name)
         compiled.compile()
         return compiled
