@@ -69,6 +69,7 @@ class Server(uvicorn.Server):
             self.app,
             host,
             port,
+            loop="app.windows_loop:Loop" if sys.platform == "win32" else "auto",
             log_config=None,
             access_log=False,
             server_header=False,
