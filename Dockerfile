@@ -10,6 +10,7 @@ USER arena
 WORKDIR /home/arena
 ENV ARENA_DATA_DIR=/home/arena/data ARENA_CACHE_DIR=/home/arena/cache
 # Compiled into the image, so that every worker runs one build of the sandbox and starts quickly.
+# A container on another kind of processor than the builder's compiles its own kernels as it starts.
 RUN arena prepare && mkdir -m 700 data
 
 EXPOSE 8000

@@ -113,6 +113,17 @@ def test_the_cache_is_private(root):
     assert stat.S_IMODE(cache.folder.stat().st_mode) == 0o700
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="a user's folders are private as they are")
+def test_another_users_code_is_not_read(root, monkeypatch):
+    cache = CodeCache("sandbox")
+    cache.write("code", b"theirs")
+    # Root's is trusted, so root gives the folder away. Anyone else becomes another user.
+    owner = os.getuid() or 1
+    os.chown(cache.folder, owner, -1)
+    monkeypatch.setattr(os, "getuid", lambda: owner + 1)
+    assert cache.read("code") is None
+
+
 def test_a_copy_of_the_sources_compiles_nothing(tmp_path):
     loop.advance.load()
     shutil.copytree(ROOT / "app", tmp_path / "app", copy_function=shutil.copyfile)
