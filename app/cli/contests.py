@@ -52,7 +52,7 @@ def _terms(**options_given: Any) -> dict[str, Any]:
             terms[field] = (
                 datetime.fromisoformat(terms[field]).astimezone() if terms[field] else None
             )
-        except (ValueError, OverflowError):
+        except (ValueError, OverflowError, OSError):  # Windows has no local time before 1970.
             cause = f"{terms[field]!r} is not a time like 2030-11-30T17:00"
             raise CommandError(f"--{field.replace('_', '-')}: {cause}", Code.USAGE) from None
     removable = terms.keys() & {"quota", "class_name", "failure_action"}

@@ -3,6 +3,7 @@
 import json
 import socket
 import stat
+import sys
 from pathlib import Path
 
 import pytest
@@ -197,7 +198,8 @@ def test_keys(arena):
     arena(*enrol, "keys.csv")
     arena(*enrol, "keys.csv", code=1)
     assert Path("keys.csv").read_text("utf-8").count(",arena_") == 2
-    assert stat.S_IMODE(Path("keys.csv").stat().st_mode) == 0o600
+    if sys.platform != "win32":
+        assert stat.S_IMODE(Path("keys.csv").stat().st_mode) == 0o600
     assert "Alan" in arena("keys", "list", "--class", "cli").out
     arena("keys", "revoke", made["id"])
     arena("keys", "whoami", "--key", key, code=3)
