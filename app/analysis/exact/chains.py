@@ -1,15 +1,24 @@
 """The long run of two automata, as a Markov chain over the pairs of their states."""
 
+from collections.abc import Iterator
+from math import sqrt
+
 import numpy as np
 from scipy import sparse
 
-from app.analysis.exact.markov import limit_from, reachable, recurrent_classes
+from app.analysis.exact import markov
+from app.analysis.exact.budget import AUTOMATON_SIZE, Budget
+from app.analysis.exact.state_reduction import Indices
 from app.engine.games import noise_matrix
 from app.engine.kernels import Floats
 from app.engine.strategies.machine import Machine
+from app.errors import InvalidError
 from app.fields import Answer
-from app.limits import ANALYSIS_SIZE
+from app.limits import ANALYSIS_SIZE, Limit
+from app.pacing import pause
 
+_PAIRS = Limit(1_250_000, "pairs of states in an analysis")
+_TRANSITIONS_AT_ONCE = 250_000
 # Class means closer than this share of the payoffs' range are the same mean.
 _SAME_MEAN = 1e-9
 
@@ -32,26 +41,20 @@ def long_run(payoffs: Floats, player: Machine, opponent: Machine, noise: float =
 
     A history is any sequence of outcomes, whether or not the two would ever play it.
     """
-    m, n, _ = payoffs.shape
-    mine, theirs = _Steps(player, m, n, row_seat=True), _Steps(opponent, n, m, row_seat=False)
-    ANALYSIS_SIZE.check(float(mine.per_outcome() @ theirs.per_outcome()))
-
-    start = np.outer(player.start, opponent.start).ravel()
-    pairs = reachable(_product(mine, theirs, None, None), start)
+    chain, pairs = _chain(player, opponent, noise)
     my_state, their_state = groupings = np.divmod(pairs, len(opponent.start))
-    my_play = player.play @ noise_matrix(m, noise)
-    their_play = opponent.play @ noise_matrix(n, noise)
-    chain = _product(mine, theirs, my_play, their_play)[pairs][:, pairs]
+    my_play, their_play = _noisy(player, noise), _noisy(opponent, noise)
     rewards = np.column_stack(
-        [(my_play @ payoffs[..., side] @ their_play.T)[my_state, their_state] for side in (0, 1)]
+        [(my_play @ payoffs[..., side] @ their_play.T).ravel()[pairs] for side in (0, 1)]
     )
-
-    classes = recurrent_classes(chain, rewards, groupings)
+    budget = Budget()
+    classes = markov.recurrent_classes(chain, rewards, groupings, budget)
+    start = player.start[my_state] * opponent.start[their_state]
     least, greatest = classes.means[:, 0].min(), classes.means[:, 0].max()
     rounding = 16 * np.spacing(np.abs(payoffs[..., 0]).max())
     tolerance = _SAME_MEAN * np.ptp(payoffs[..., 0]) + rounding + 2 * classes.errors[0]
     return LongRun(
-        payoffs=limit_from(chain, start[pairs], classes, groupings).tolist(),
+        payoffs=markov.limit_from(chain, start, classes, groupings, budget).tolist(),
         flexible=bool(greatest - least <= tolerance),
         least_mean=float(least),
         greatest_mean=float(greatest),
@@ -60,40 +63,82 @@ def long_run(payoffs: Floats, player: Machine, opponent: Machine, noise: float =
     )
 
 
+def _noisy(machine: Machine, noise: float) -> Floats:
+    return machine.play @ noise_matrix(machine.play.shape[1], noise)
+
+
+def _chain(player: Machine, opponent: Machine, noise: float) -> tuple[sparse.csr_array, Indices]:
+    """The chain on the pairs of states that some history reaches, and the numbers of those."""
+    AUTOMATON_SIZE.check(player.moves.nnz, "player")
+    AUTOMATON_SIZE.check(opponent.moves.nnz, "opponent")
+    m, n = player.play.shape[1], opponent.play.shape[1]
+    ANALYSIS_SIZE.check(np.vdot(_per_outcome(player, m, n), _per_outcome(opponent, n, m).T))
+    mine, theirs = _Steps(player, n, noise, row_seat=True), _Steps(opponent, m, noise)
+    if mine.chances.data.min() * theirs.chances.data.min() < np.finfo(float).tiny:
+        raise InvalidError(
+            "a turn of these automata can have a chance below 1e-615, too small to work with: "
+            "round their smallest chances, or the noise, to 0"
+        )
+
+    blocks = (block for _, block in _product(mine, theirs, mine.possible, theirs.possible))
+    starts = np.outer(player.start > 0, opponent.start > 0).ravel()
+    pairs = markov.reachable(sparse.vstack(list(blocks), format="csr"), starts)
+    _PAIRS.check(len(pairs))
+    rows = []
+    for first, block in _product(mine, theirs, mine.chances, theirs.chances):
+        begin, end = np.searchsorted(pairs, np.array([first, first + block.shape[0]], np.int32))
+        rows.append(markov.within(block[pairs[begin:end] - first], pairs))
+    return sparse.vstack(rows, format="csr"), pairs
+
+
+def _per_outcome(machine: Machine, own: int, other: int) -> Floats:
+    return np.asarray(np.diff(machine.moves.indptr).reshape(-1, own, other).sum(0, dtype=float))
+
+
 class _Steps:
-    """An automaton's transitions, each with its outcome numbered as the row seat sees it."""
+    """An automaton's edges, by tail. Each has a row in `possible` and in `chances`, with a column
+    for each outcome as the row seat numbers them. A chance covers the own part of the outcome.
+    """
 
-    def __init__(self, machine: Machine, own: int, other: int, *, row_seat: bool) -> None:
-        moves = machine.moves.tocoo()
-        possible = moves.data > 0
-        rows, targets = (index[possible].astype(np.int64) for index in moves.coords)
-        self.chance = moves.data[possible]
-        self.states, self.outcomes = len(machine.start), own * other
-        self.state, self.action, seen = np.unravel_index(rows, (self.states, own, other))
-        self.outcome = self.action * other + seen if row_seat else seen * own + self.action
-        edges, self.edge = np.unique(self.state * self.states + targets, return_inverse=True)
+    def __init__(
+        self, machine: Machine, other: int, noise: float, *, row_seat: bool = False
+    ) -> None:
+        self.states, own = machine.play.shape
+        moves = machine.moves.tocoo(copy=False)
+        edges, edge = np.unique(
+            moves.row // (own * other) * np.int64(self.states) + moves.col, return_inverse=True
+        )
         self.tails, self.heads = (ends.astype(np.int32) for ends in np.divmod(edges, self.states))
-
-    def per_outcome(self) -> Floats:
-        return np.bincount(self.outcome, minlength=self.outcomes).astype(float)
-
-    def by_edge(self, play: Floats | None) -> sparse.csr_array:
-        """The chance of each edge (row) and own part of each outcome; without `play`, just 1."""
-        ones = np.ones(len(self.chance))
-        weights = ones if play is None else self.chance * play[self.state, self.action]
-        shape = len(self.tails), self.outcomes
-        matrix = sparse.csr_array((weights, (self.edge, self.outcome)), shape)
-        matrix.eliminate_zeros()
-        return matrix
+        pause()
+        played, seen = np.divmod(moves.row.astype(np.int32), other)
+        outcome = played % own * other + seen if row_seat else seen * own + played % own
+        places, shape = (edge.astype(np.int32), outcome), (len(edges), own * other)
+        self.possible = sparse.csr_array((moves.data > 0, places), shape)
+        self.possible.eliminate_zeros()
+        pause()
+        play = _noisy(machine, noise).ravel()[played]
+        happens = (moves.data > 0) & ((play > 0) | (0 < noise < 1))
+        weights = (moves.data * sqrt(markov.CERTAIN) * play)[happens]
+        self.chances = sparse.csr_array((weights, (places[0][happens], outcome[happens])), shape)
+        pause()
 
 
 def _product(
-    mine: _Steps, theirs: _Steps, my_play: Floats | None, their_play: Floats | None
-) -> sparse.csr_array:
-    """Transitions between pairs of states: one matrix product sums over the outcomes."""
-    joint = (mine.by_edge(my_play) @ theirs.by_edge(their_play).T).tocoo()
-    my_edge, their_edge = joint.coords
-    tails = mine.tails[my_edge] * theirs.states + theirs.tails[their_edge]
-    heads = mine.heads[my_edge] * theirs.states + theirs.heads[their_edge]
-    size = mine.states * theirs.states
-    return sparse.csr_array((joint.data, (tails, heads)), (size, size))
+    mine: _Steps, theirs: _Steps, my_weights: sparse.csr_array, their_weights: sparse.csr_array
+) -> Iterator[tuple[int, sparse.csr_array]]:
+    """Transitions between pairs of states, in blocks of rows, each with its first pair's number.
+
+    One matrix product sums over the outcomes.
+    """
+    by_outcome = sparse.csr_array(their_weights.T)
+    states_at_once = max(1, _TRANSITIONS_AT_ONCE // by_outcome.nnz)
+    for first in range(0, mine.states, states_at_once):
+        pause()
+        last = min(first + states_at_once, mine.states)
+        begin, end = np.searchsorted(mine.tails, np.array([first, last], np.int32))
+        joint = (my_weights[begin:end] @ by_outcome).tocoo(copy=False)
+        my_edge, their_edge = joint.row + int(begin), joint.col
+        tails = (mine.tails[my_edge] - first) * theirs.states + theirs.tails[their_edge]
+        heads = mine.heads[my_edge] * theirs.states + theirs.heads[their_edge]
+        shape = (last - first) * theirs.states, mine.states * theirs.states
+        yield first * theirs.states, sparse.csr_array((joint.data, (tails, heads)), shape)

@@ -8,15 +8,19 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from app.analysis.exact import poisson
-from app.analysis.exact.dissection import reduce_by_cuts
-from app.analysis.exact.state_reduction import Wide, reduce_dense, reduce_sparse
+from app.analysis.exact import ordering, poisson, state_reduction
+from app.analysis.exact.budget import Budget
+from app.analysis.exact.state_reduction import Indices
 from app.engine.kernels import Floats
-from app.errors import InvalidError
+from app.limits import Limit
+from app.pacing import pause
 
-Indices = NDArray[np.intp]
+# A chain holds its chances times this, so that the product of two tiny ones does not underflow.
+CERTAIN = 2.0**1022
 
-_MOST_DENSE_WORK = 700**3
+_STATES = Limit(state_reduction.MOST_STATES, "pairs of states to solve for: use smaller automata")
+_FLOWS = Limit(2_000_000, "moves between pairs of states to solve for: use smaller automata")
+_MOST_DENSE_WORK = 700**3 // 3
 _ALWAYS_DENSE = 100
 _ACCEPTABLE_ABSORPTION_ERROR = 1e-6
 
@@ -30,106 +34,160 @@ class Classes:
     errors: Floats  # how far each column of means may be off, beyond rounding
 
 
-def reachable(graph: sparse.csr_array, start: Floats) -> Indices:
-    """In order, the states that can follow any state with a chance in `start`."""
-    size = len(start)
-    entered = sparse.vstack([graph, sparse.csr_array(start[None])], format="csr")
-    entered = sparse.csr_array(
-        (entered.data, entered.indices, entered.indptr), (size + 1, size + 1)
-    )
+def reachable(graph: sparse.csr_array, starts: NDArray[np.bool_]) -> Indices:
+    """In order, the states that can follow any of the starts."""
+    size = len(starts)
+    # The search sets out from one more state, which leads to them all. It reads no weights.
+    heads = np.concatenate([graph.indices, np.flatnonzero(starts)], dtype=np.int32)
+    first_heads = np.concatenate([graph.indptr, [len(heads)]], dtype=np.int32)
+    ones = np.broadcast_to(1.0, len(heads))
+    entered = sparse.csr_array((ones, heads, first_heads), (size + 1, size + 1))
+    pause()
     found = csgraph.breadth_first_order(entered, size, return_predecessors=False)
-    return np.sort(found[1:]).astype(np.intp)
+    pause()
+    return np.sort(found[1:])
+
+
+def within(rows: sparse.csr_array, states: Indices) -> sparse.csr_array:
+    """Rows that lead only to these states, with a column for each."""
+    place = np.zeros(rows.shape[1], np.int32)
+    place[states] = np.arange(len(states))
+    shape = rows.shape[0], len(states)
+    return sparse.csr_array((rows.data, place[rows.indices], rows.indptr), shape)
 
 
 def recurrent_classes(
-    chain: sparse.csr_array, rewards: Floats, groupings: Sequence[Indices]
+    chain: sparse.csr_array, rewards: Floats, groupings: Sequence[Indices], budget: Budget
 ) -> Classes:
+    of_state = _class_of_state(chain)
+    recurrent = np.flatnonzero(of_state >= 0).astype(np.int32)
+    sizes = np.bincount(of_state[recurrent])
+    means, errors = np.empty((len(sizes), rewards.shape[1])), np.zeros(rewards.shape[1])
+    means[of_state[recurrent]] = rewards[recurrent]  # right for a class of one state
+    inside = recurrent[(sizes > 1)[of_state[recurrent]]]
+    if len(inside):
+        _check_size(chain, inside)
+        # Sums of rewards round less without the part that all have in common.
+        common = np.clip(0, rewards.min(axis=0), rewards.max(axis=0))
+        means[sizes > 1], errors = _class_means(
+            _part(chain, inside),
+            np.column_stack([np.ones(len(inside)), rewards[inside] - common]),
+            (np.cumsum(sizes > 1, dtype=np.int32) - 1)[of_state[inside]],
+            [groups[inside] for groups in groupings],
+            budget,
+        )
+        means[sizes > 1] += common
+    return Classes(of_state, means, errors)
+
+
+def _class_of_state(chain: sparse.csr_array) -> Indices:
     count, component = csgraph.connected_components(chain, connection="strong")
-    tails, heads = (component[ends] for ends in chain.tocoo().coords)
+    pause()
+    tails = np.repeat(component, np.diff(chain.indptr))
     closed = np.ones(count, bool)
-    closed[tails[tails != heads]] = False
-    of_state = np.where(closed, np.cumsum(closed) - 1, -1)[component]
-    inside = np.flatnonzero(of_state >= 0)
-    means, errors = _class_means(
-        chain[inside][:, inside],
-        rewards[inside],
-        of_state[inside],
-        [groups[inside] for groups in groupings],
-    )
-    return Classes(of_state, means.astype(float), errors)
+    closed[tails[tails != component[chain.indices]]] = False
+    pause()
+    return np.where(closed, np.cumsum(closed, dtype=np.int32) - 1, -1)[component]
 
 
 def limit_from(
-    chain: sparse.csr_array, start: Floats, classes: Classes, groupings: Sequence[Indices]
+    chain: sparse.csr_array,
+    start: Floats,
+    classes: Classes,
+    groupings: Sequence[Indices],
+    budget: Budget,
 ) -> Floats:
     """The Cesàro limit of the rewards: each class's mean, by the chance of ending there."""
-    visited = reachable(chain, start)
+    visited = reachable(chain, start > 0)
     recurrent = classes.of_state[visited] >= 0
-    means = classes.means[classes.of_state[visited[recurrent]]]
-    if (np.ptp(means, axis=0) <= classes.errors).all():
+    passing, ends = visited[~recurrent], visited[recurrent]
+    means = classes.means[classes.of_state[ends]]
+    least, spread = means.min(axis=0), np.ptp(means, axis=0)
+    if (spread <= classes.errors).all():
         return np.array(means[0])
+    if not len(passing):
+        return np.asarray(start[ends] @ means / start.sum())
 
     # Start again on reaching a class. That chain is irreducible, and its visits to the classes are
     # in proportion to the chances wanted. The restart is one more state, the last.
-    ends = np.append(recurrent, False)
-    moves = sparse.diags_array(1.0 - recurrent) @ chain[visited][:, visited]
+    _check_size(chain, passing)
+    states = np.concatenate([passing, ends])
     renewal = sparse.block_array(
         [
-            [moves, sparse.csr_array(recurrent[:, None].astype(float))],
-            [sparse.csr_array(start[visited][None]), None],
+            [within(chain[passing], states), None],
+            [None, sparse.csr_array(np.full((len(ends), 1), CERTAIN))],
+            [sparse.csr_array(start[states][None] * CERTAIN), None],
         ],
         format="csr",
     )
-    renewal.eliminate_zeros()
-    least, spread = means.min(axis=0), np.ptp(means, axis=0)
-    marks = np.zeros((len(ends), 1 + len(least)))
-    marks[ends, 0] = 1
-    marks[ends, 1:] = (means - least) / np.where(spread > 0, spread, 1)
-    rates, errors = _class_means(
+    totals = np.zeros((len(states) + 1, 1 + len(least)))
+    totals[len(passing) : -1, 0] = 1
+    totals[len(passing) : -1, 1:] = means - least
+    arrived = np.full(len(ends) + 1, -1, np.int32)
+    found, _ = _class_means(
         renewal,
-        marks,
-        np.zeros(len(ends), np.intp),
-        [np.append(np.where(recurrent, -1, groups[visited]), -1) for groups in groupings],
+        totals,
+        np.zeros(len(totals), np.int32),
+        [np.append(groups[passing], arrived) for groups in groupings],
+        budget,
     )
-    if not errors.max() <= _ACCEPTABLE_ABSORPTION_ERROR * rates[0, 0]:
-        raise _too_slow(len(visited))
-    return np.array(least + spread * rates[0, 1:] / rates[0, 0], float)
+    return np.asarray(least + found[0])
+
+
+def _check_size(chain: sparse.csr_array, states: Indices) -> None:
+    _STATES.check(len(states))
+    _FLOWS.check(np.diff(chain.indptr)[states].sum())
+
+
+def _part(chain: sparse.csr_array, states: Indices) -> sparse.csr_array:
+    """The chain on states that it never leaves."""
+    return chain if len(states) == chain.shape[0] else within(chain[states], states)
 
 
 def _class_means(
-    chain: sparse.csr_array, rewards: Floats, labels: Indices, groupings: Sequence[Indices]
-) -> tuple[Wide, Floats]:
-    """For a chain without transient states: exactly where that is affordable, else iteratively."""
-    reduced = reduce_sparse(chain, rewards.astype(np.longdouble))
-    left = labels[reduced.states]
-    sizes = np.bincount(left)
-    means = np.zeros((len(sizes), rewards.shape[1]), np.longdouble)
-    errors = np.zeros(rewards.shape[1])
-    solved = sizes[left] == 1
-    means[left[solved]] = reduced.totals[solved, 1:] / reduced.totals[solved, :1]
+    chain: sparse.csr_array,
+    totals: Floats,
+    labels: Indices,
+    groupings: Sequence[Indices],
+    budget: Budget,
+) -> tuple[Floats, Floats]:
+    """Rewards over durations, with no transient states: exactly if that is cheap, else iteratively.
 
-    work = 0
-    for label in sorted(np.flatnonzero(sizes > 1), key=sizes.__getitem__):
-        work += int(sizes[label]) ** 3
-        members = np.flatnonzero(left == label)
-        flows, totals = reduced.flows[members][:, members], reduced.totals[members]
-        if work <= _MOST_DENSE_WORK or len(members) < _ALWAYS_DENSE:
-            means[label] = reduce_dense(flows.toarray(), totals)
-            continue
-        whole = np.flatnonzero(labels == label)
-        if found := poisson.averages(
-            chain[whole][:, whole], rewards[whole], [groups[whole] for groups in groupings]
-        ):
-            means[label], errors = found[0], np.maximum(errors, found[1])
-        elif (exact := reduce_by_cuts(flows, totals)) is not None:
-            means[label] = exact
+    A row of `totals` has a state's duration, and then its rewards.
+    """
+    cheap, left, links = ordering.cheap_first(chain, budget)
+    sizes = np.bincount(labels[left])
+    by_size = np.argsort(sizes, kind="stable")
+    work = sizes[by_size].astype(float) ** 3 / 3
+    dense = (np.cumsum(work) <= _MOST_DENSE_WORK) | (sizes[by_size] < _ALWAYS_DENSE)
+    budget.spend(work[dense].sum())
+
+    means, errors = np.empty((len(sizes), totals.shape[1] - 1)), np.zeros(totals.shape[1] - 1)
+    unsolved = np.ones(len(sizes), bool)
+    for label in by_size[~dense]:
+        whole = np.flatnonzero(labels == label).astype(np.int32)
+        part = _part(chain, whole), totals[whole], [groups[whole] for groups in groupings]
+        if found := _iterated(*part, budget):
+            means[label], errors, unsolved[label] = found[0], np.maximum(errors, found[1]), False
         else:
-            raise _too_slow(len(whole))
+            members = np.flatnonzero(labels[left] == label)
+            left[members] = left[members[ordering.by_cuts(links[members][:, members], budget)]]
+
+    order = np.concatenate([cheap, left])
+    order = order[unsolved[labels[order]]]
+    order = order[np.argsort(labels[order], kind="stable")]
+    means[unsolved] = state_reduction.averages(chain, totals, order)
     return means, errors
 
 
-def _too_slow(states: int) -> InvalidError:
-    return InvalidError(
-        f"these automata move among {states:,} pairs of states too slowly for an accurate answer: "
-        "use smaller ones, or more noise"
-    )
+def _iterated(
+    chain: sparse.csr_array, totals: Floats, groupings: Sequence[Indices], budget: Budget
+) -> tuple[Floats, Floats] | None:
+    found = poisson.averages(chain, CERTAIN, totals, groupings, budget)
+    if found is None:
+        return None
+    rates, errors = found
+    scales = np.abs(totals).max(axis=0)
+    if not (rates[0] > 0 and (errors <= _ACCEPTABLE_ABSORPTION_ERROR * rates[0] * scales).all()):
+        return None
+    return rates[1:] / rates[0], errors[1:] / rates[0]

@@ -6,15 +6,17 @@ whatever the solver did.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse import csgraph
 from scipy.sparse.linalg import LinearOperator, gcrotmk, splu
 
+from app.analysis.exact.budget import Budget
+from app.analysis.exact.state_reduction import Indices
 from app.engine.kernels import Floats
+from app.pacing import pause
 
 Solver = Callable[[Floats], Floats]
 
@@ -23,24 +25,41 @@ _ACCEPTABLE = 1e-7
 _ROUNDS = 8
 _STEPS_A_ROUND = 20
 _MOST_GROUPS = 2_000
-_MOST_FACTORING_WORK = 4e10
+_MOST_BYTES = 200e6
+_BYTES_A_STATE = 700
+_BYTES_A_FLOW = 60
+# Of one step, in the budget's units.
+_WORK_OF_A_STEP = 100_000
+_WORK_OF_A_STATE = 30
+_WORK_OF_A_FLOW = 2
 
 
 def averages(
-    chain: sparse.csr_array, rewards: Floats, groupings: Sequence[NDArray[np.intp]]
+    chain: sparse.csr_array,
+    certain: float,
+    rewards: Floats,
+    groupings: Sequence[Indices],
+    budget: Budget,
 ) -> tuple[Floats, Floats] | None:
     """Each column's average in an irreducible chain and a bound on its error, if that is small.
 
-    A grouping labels states that may move slowly together, such as those of one automaton's state.
+    The chain holds its chances times `certain`. A grouping labels states that may move slowly
+    together, such as those of one automaton's state.
     """
     size = len(rewards)
+    if _BYTES_A_STATE * size + _BYTES_A_FLOW * chain.nnz > _MOST_BYTES:
+        return None
     # In this order most moves go forward, so that one sweep carries values round a long cycle.
     order = csgraph.breadth_first_order(chain, 0, return_predecessors=False)
-    chain, rewards = chain[order][:, order], rewards[order]
-    flows = sparse.csr_array(chain - sparse.diags_array(chain.diagonal()))
+    flows, rewards = chain[order][:, order], rewards[order]
+    pause()
+    flows = sparse.csr_array(flows - sparse.diags_array(flows.diagonal()))
+    flows.data /= certain
+    exits = flows.sum(axis=1)
     # The unknown average takes the place of h's free constant: it is the solution's first entry.
-    first = sparse.csr_array((np.ones(size), (np.arange(size), np.zeros(size, int))), (size, size))
-    system = sparse.csr_array(sparse.diags_array(flows.sum(axis=1)) - flows + first)
+    first = sparse.csr_array(np.ones((size, 1)))
+    first.resize(size, size)
+    system = sparse.csr_array(sparse.diags_array(exits) + first - flows)
 
     least, spread = rewards.min(axis=0), np.ptp(rewards, axis=0)
     targets = ((rewards - least) / np.where(spread > 0, spread, 1)).T.copy()
@@ -48,11 +67,13 @@ def averages(
     errors = np.full(len(targets), np.inf)
     for guess in _preconditioners(system, flows, [groups[order] for groups in groupings]):
         for column in np.flatnonzero(errors > _attainable(solutions)):
-            errors[column] = _improve(system, targets[column], solutions[column], guess)
+            errors[column] = _improve(system, targets[column], solutions[column], guess, budget)
             if errors[column] > _attainable(solutions)[column]:
                 break
         if (errors <= _attainable(solutions)).all():
-            return least + spread * solutions[:, 0], spread * errors
+            # A residual proves nothing if the rounding in working it out is greater.
+            proven = np.finfo(float).eps * np.abs(exits * solutions).max() <= _ACCEPTABLE
+            return (least + spread * solutions[:, 0], spread * errors) if proven else None
     return None
 
 
@@ -62,9 +83,18 @@ def _attainable(solutions: Floats) -> Floats:
     return np.asarray(np.clip(rounding, _GOAL, _ACCEPTABLE))
 
 
-def _improve(system: sparse.csr_array, target: Floats, solution: Floats, guess: Solver) -> float:
+def _improve(
+    system: sparse.csr_array, target: Floats, solution: Floats, guess: Solver, budget: Budget
+) -> float:
     """Refine the solution in place while that is quick, and return its error."""
-    preconditioner = LinearOperator(system.shape, guess, dtype=np.float64)
+
+    def step(residual: Floats) -> Floats:
+        budget.spend(
+            _WORK_OF_A_STEP + _WORK_OF_A_STATE * len(residual) + _WORK_OF_A_FLOW * system.nnz
+        )
+        return guess(residual)
+
+    preconditioner = LinearOperator(system.shape, step, dtype=np.float64)
     recycled: list[Any] = []
     residual = target - system @ solution
     for attempt in range(_ROUNDS):
@@ -92,28 +122,32 @@ def _improve(system: sparse.csr_array, target: Floats, solution: Floats, guess: 
 
 
 def _preconditioners(
-    system: sparse.csr_array, flows: sparse.csr_array, groupings: Sequence[NDArray[np.intp]]
+    system: sparse.csr_array, flows: sparse.csr_array, groupings: Sequence[Indices]
 ) -> Iterator[Solver]:
     """Approximate inverses, from the cheapest to the surest."""
     yield lambda residual: residual
 
     exits = sparse.diags_array(flows.sum(axis=1) * (1 + 1e-12))
-    likeliest = _likeliest_moves(flows)
-    sweeps: list[Solver] = [
-        splu(sparse.csc_array(exits - sparse.triu(flows)), permc_spec="NATURAL").solve,
-        splu(sparse.csc_array(exits - likeliest)).solve,
-    ]
-    yield _in_turn(system, sweeps)
+    try:
+        sweeps = [
+            _factored(exits - sparse.triu(flows), "NATURAL"),
+            _factored(exits - _likeliest_moves(flows)),
+        ]
+        yield _in_turn(system, sweeps)
 
-    numbered = (np.unique(groups, return_inverse=True)[1] for groups in groupings)
-    coarse = [_by_group(system, groups) for groups in numbered if groups.max() < _MOST_GROUPS]
-    yield _in_turn(system, [*coarse, *sweeps])
+        numbered = (np.unique(groups, return_inverse=True)[1] for groups in groupings)
+        coarse = [_by_group(system, groups) for groups in numbered if groups.max() < _MOST_GROUPS]
+        yield _in_turn(system, [*coarse, *sweeps])
+    except RuntimeError:  # singular to working precision
+        return
 
-    if _factoring_work(flows) <= _MOST_FACTORING_WORK:
-        try:
-            yield splu(sparse.csc_array(system)).solve
-        except RuntimeError:  # singular to working precision
-            return
+
+def _factored(matrix: sparse.sparray, order: Literal["NATURAL", "COLAMD"] = "COLAMD") -> Solver:
+    pause()
+    # The default panels take hundreds of bytes a state, and speed up only dense factors.
+    solve: Solver = splu(sparse.csc_array(matrix), permc_spec=order, panel_size=1, relax=1).solve
+    pause()
+    return solve
 
 
 def _likeliest_moves(flows: sparse.csr_array) -> sparse.csr_array:
@@ -135,17 +169,9 @@ def _in_turn(system: sparse.csr_array, solvers: Sequence[Solver]) -> Solver:
     return solve
 
 
-def _by_group(system: sparse.csr_array, groups: NDArray[np.intp]) -> Solver:
+def _by_group(system: sparse.csr_array, groups: Indices) -> Solver:
     """Solve for one value a group."""
     members = sparse.csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))))
     small = sparse.csc_array(members @ system @ members.T)
-    factors = splu(sparse.csc_array(small + sparse.diags_array(small.diagonal() * 1e-13)))
-    return lambda residual: factors.solve(np.bincount(groups, residual))[groups]
-
-
-def _factoring_work(flows: sparse.csr_array) -> float:
-    """The operations that a banded factorisation would take: vast for an expander."""
-    order = csgraph.reverse_cuthill_mckee(flows)
-    neighbours = sparse.csr_array(flows + flows.T)[order][:, order]
-    earliest = np.minimum.reduceat(neighbours.indices, neighbours.indptr[:-1])
-    return float(np.square(np.maximum(np.arange(len(order)) - earliest, 0), dtype=float).sum())
+    solve = _factored(small + sparse.diags_array(small.diagonal() * 1e-13))
+    return lambda residual: solve(np.bincount(groups, residual))[groups]

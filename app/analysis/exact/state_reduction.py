@@ -3,85 +3,152 @@
 Nothing is ever subtracted, so the answer is right however slowly the chain mixes. A state has a
 duration, the rewards collected over it, and flows to other states; scaling all three by the same
 factor changes nothing. Removing a state hands its share of each to the states that lead to it.
+
+Leaving a 300-state counter can have a chance of 1e-600, so a number here is a fraction and a
+separate power of two. Nothing overflows, and nothing rounds to zero.
 """
 
-from dataclasses import dataclass
+import heapq
+import math
+from collections.abc import Callable
+from functools import cache
+from typing import cast
 
+import numba
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-Wide = NDArray[np.longdouble]
+from app.analysis.exact.budget import too_slow
+from app.engine.kernels import CACHE_FOLDER, Floats, Ints
+from app.pacing import pause
 
-# Leaving a 300-state counter can have a chance of 1e-600, hence the wide floats. The floor keeps
-# a product of two flows above zero, and so keeps each class connected.
-_FLOOR = np.sqrt(np.finfo(np.longdouble).tiny)
-_MOST_NEW_FLOWS = 200
-_MOST_FILL = 1.5
-_LEAST_PROGRESS = 0.02
+Indices = NDArray[np.int32]
 
-
-@dataclass(frozen=True)
-class Reduced:
-    states: NDArray[np.intp]  # those of the original chain that are left
-    flows: "sparse.csr_array[np.longdouble]"
-    totals: Wide  # a row per state: its duration, then its rewards
-
-
-def between_states(flows: "sparse.csr_array[np.longdouble]") -> "sparse.csr_array[np.longdouble]":
-    """The flows without self-loops."""
-    return sparse.csr_array(flows - sparse.diags_array(flows.diagonal()))
+# A step changes an exponent by at most 2,044, so 32 bits hold those of a million states.
+MOST_STATES = 1_000_000
+MOST_ENTRIES = 7_000_000
+_WORK_BETWEEN_PAUSES = 5_000_000
+_WORK_OF_A_VISIT = 30
+_ABSENT = -(2**62)
+_NEGLIGIBLE = 128
+_HALVINGS = np.append(np.ldexp(1.0, -np.arange(_NEGLIGIBLE)), 0)
 
 
-def reduce_sparse(chain: sparse.csr_array, rewards: Wide) -> Reduced:
-    """Remove the states that cost little fill, which is all but one of a cycle or a ladder."""
-    flows = between_states(chain.astype(np.longdouble))
-    totals = np.column_stack([np.ones(len(rewards), np.longdouble), rewards])
-    states = np.arange(len(rewards))
-    random = np.random.default_rng(0)
-    most_flows = _MOST_FILL * flows.nnz
-    while 0 < flows.nnz <= most_flows:
-        leaving = _cheap_and_apart(flows, random)
-        if leaving.sum() < _LEAST_PROGRESS * np.count_nonzero(np.diff(flows.indptr)):
-            break
-        exits, staying = flows[leaving], flows[~leaving]
-        visits = staying[:, leaving] @ sparse.diags_array(1 / exits.sum(axis=1))
-        detours = sparse.csr_array(visits @ exits[:, ~leaving])
-        flows = between_states(staying[:, ~leaving] + detours)
-        totals = totals[~leaving] + visits @ totals[leaving]
-        states = states[~leaving]
-        scale = totals[:, 0] + flows.sum(axis=1)
-        totals /= scale[:, None]
-        flows.data = np.maximum(flows.data / np.repeat(scale, np.diff(flows.indptr)), _FLOOR)
-    return Reduced(states, flows, totals)
+def averages(flows: sparse.csr_array, totals: Floats, order: Indices) -> Floats:
+    """Each class's rewards over its duration, from a row a state: its duration, then its rewards.
+
+    `order` lists whole recurrent classes, one after another, each in the order of removal.
+    """
+    size, width = len(order), len(order) + totals.shape[1]
+    place = np.zeros(len(totals), np.int32)
+    place[order] = np.arange(size)
+    room = min(MOST_ENTRIES, size * width)
+    chain = flows.indptr.astype(np.int32), flows.indices.astype(np.int32, copy=False), flows.data
+    removed = np.empty(room, np.int32), np.empty(room), np.empty(room, np.int32)
+    row = np.zeros(width), np.full(width, _ABSENT), np.empty(width, np.int32)
+    starts, found = np.zeros(size + 1, np.int32), np.empty((size, totals.shape[1] - 1))
+    state = classes = 0
+    while state < size:
+        pause()
+        state, classes = _compiled()(
+            chain, totals, order, place, starts, removed, row, found, state, classes
+        )
+        if state < 0:
+            raise too_slow()
+    return found[:classes]
 
 
-def reduce_dense(flows: Wide, totals: Wide) -> Wide:
-    """The average rewards of one class, by removing every state but the first."""
-    kept = totals.shape[1]
-    table = np.hstack([totals, flows])
-    for last in range(len(flows) - 1, 0, -1):
-        row = table[last, : kept + last]
-        sources = np.flatnonzero(table[:last, kept + last])
-        visits = table[sources, kept + last] / row[kept:].sum()
-        merged = table[sources, : kept + last] + np.outer(visits, row)
-        linked = merged[:, kept:] > 0
-        merged /= merged[:, :1].copy()
-        np.maximum(merged[:, kept:], _FLOOR, out=merged[:, kept:], where=linked)
-        table[sources, : kept + last] = merged
-    averages: Wide = table[0, 1:kept] / table[0, 0]
-    return averages
+@cache
+def _compiled() -> Callable[..., tuple[int, int]]:
+    """Compiled for the first analysis, so that a server's start does not wait for it."""
+    CACHE_FOLDER.mkdir(mode=0o700, parents=True, exist_ok=True)
+    numba.config.CACHE_DIR = str(CACHE_FOLDER)
+    compile_ = numba.njit(cache=True, nogil=True, error_model="numpy")
+    return cast(Callable[..., tuple[int, int]], compile_(_remove))
 
 
-def _cheap_and_apart(
-    flows: "sparse.csr_array[np.longdouble]", random: np.random.Generator
-) -> NDArray[np.bool_]:
-    """States that add few flows when removed. No two are neighbours, so all can go at once."""
-    outgoing = np.diff(flows.indptr).astype(np.int64)
-    incoming = np.bincount(flows.indices, minlength=len(outgoing))
-    growth = incoming * outgoing - incoming - outgoing
-    chosen: NDArray[np.bool_] = (outgoing > 0) & (growth <= _MOST_NEW_FLOWS)
-    rank = growth + random.random(len(growth))
-    tails, heads = flows.tocoo().coords
-    chosen[np.where(rank[tails] > rank[heads], tails, heads)] = False
-    return chosen
+def _remove(
+    chain: tuple[Indices, Indices, Floats],
+    totals: Floats,
+    order: Indices,
+    place: Indices,
+    starts: Indices,
+    removed: tuple[Indices, Floats, Indices],
+    row: tuple[Floats, Ints, Indices],
+    found: Floats,
+    state: int,
+    classes: int,
+) -> tuple[int, int]:
+    """Remove states for a while. Returns the next, or −1 for lack of room, and the classes done.
+
+    A state's row has its flows, by place in the order, and then its totals. A flow to a removed
+    state is replaced by that state's row, which is kept in `removed` per unit of flow out.
+    """
+    first_flows, heads, flows = chain
+    columns, fractions, exponents = removed
+    row_fractions, row_exponents, later = row
+    size, work = len(order), 0
+    earlier = [np.int64(0)][:0]  # numba needs the type
+
+    def add(column: int, fraction: float, exponent: int, count: int) -> int:
+        held = row_exponents[column]
+        top = max(held, exponent)
+        row_exponents[column] = top
+        row_fractions[column] = (
+            row_fractions[column] * _HALVINGS[min(top - held, _NEGLIGIBLE)]
+            + fraction * _HALVINGS[min(top - exponent, _NEGLIGIBLE)]
+        )
+        if held == _ABSENT:
+            if column < state:
+                heapq.heappush(earlier, np.int64(column))
+            else:
+                later[count] = column
+                count += 1
+        return count
+
+    while state < size and work < _WORK_BETWEEN_PAUSES:
+        source, count = order[state], 0
+        for flow in range(first_flows[source], first_flows[source + 1]):
+            fraction, exponent = math.frexp(flows[flow])
+            count = add(place[heads[flow]], fraction, exponent, count)
+        for total in range(totals.shape[1]):
+            fraction, exponent = math.frexp(totals[source, total])
+            if fraction:
+                count = add(size + total, fraction, exponent, count)
+        while earlier:
+            via = heapq.heappop(earlier)
+            share, power = math.frexp(row_fractions[via])
+            power += row_exponents[via]
+            row_exponents[via] = _ABSENT
+            for entry in range(starts[via], starts[via + 1]):
+                fraction, exponent = share * fractions[entry], power + exponents[entry]
+                count = add(columns[entry], fraction, exponent, count)
+            work += _WORK_OF_A_VISIT + starts[via + 1] - starts[via]
+
+        out, top, end = 0.0, _ABSENT, starts[state]
+        for column in later[:count]:
+            if state < column < size:
+                top = max(top, row_exponents[column])
+        for column in later[:count]:
+            if state < column < size:
+                halvings = min(top - row_exponents[column], _NEGLIGIBLE)
+                out += row_fractions[column] * _HALVINGS[halvings]
+        if not out:  # the last of its class, whose rows are no longer needed
+            for total in range(1, totals.shape[1]):
+                power = max(row_exponents[size + total] - row_exponents[size], -2_000)
+                ratio = row_fractions[size + total] / row_fractions[size]
+                found[classes, total - 1] = math.ldexp(ratio, power)
+            classes, end = classes + 1, 0
+        if end + count > len(columns):
+            return -1, classes
+        for column in later[:count]:
+            if out and column != state and row_fractions[column]:
+                fractions[end], exponent = math.frexp(row_fractions[column] / out)
+                columns[end], exponents[end] = column, exponent + row_exponents[column] - top
+                end += 1
+            row_fractions[column], row_exponents[column] = 0, _ABSENT
+        work += _WORK_OF_A_VISIT * count
+        state += 1
+        starts[state] = end
+    return state, classes
