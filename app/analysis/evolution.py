@@ -9,6 +9,7 @@ from scipy.special import softmax
 from app.engine.kernels import Floats
 from app.errors import InvalidError
 from app.limits import MAGNITUDE, Limit
+from app.pacing import pause
 
 _POINTS = Limit(10_000, "points in time")
 _SHARES = Limit(4_000_000, "shares in an answer")
@@ -91,6 +92,7 @@ def _log_shares(matrix: Floats, start: Floats, times: Floats, scale: float) -> F
     solver = LSODA(growth, 0, start, scaled[-1], rtol=1e-10, atol=1e-10, jac=jacobian)
     filled = 1
     while filled < len(times):
+        pause()
         solver.step()
         if solver.status == "failed" or work > _REPLICATOR_WORK.most:
             raise InvalidError(
@@ -132,6 +134,7 @@ def fixation(matrix: Floats, population: int, selection: float) -> Floats:
     mutants, residents = np.triu_indices(size, 1)
     batch = max(1, _TERMS_AT_ONCE // population)
     for first in range(0, len(mutants), batch):
+        pause()
         i, j = mutants[first : first + batch], residents[first : first + batch]
         differences = np.array([matrix[i, j] - own[j], own[i] - matrix[j, i], own[i] - own[j]])
         terms = differences.T @ weights

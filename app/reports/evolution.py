@@ -7,6 +7,7 @@ from app.analysis import evolution
 from app.engine.kernels import Floats
 from app.errors import ConflictError, InvalidError
 from app.fields import Answer, repeated
+from app.pacing import pause
 from app.reports.payoffs import payoffs
 from app.reports.results import Results, numbers_of
 from app.reports.standings import standings
@@ -40,7 +41,7 @@ def replicator(
     names, matrix = _population(results, players, top)
     found = evolution.replicator(matrix, np.array(start) if start else None, duration, points)
     return Replicator.model_construct(
-        names=names, times=found.times.tolist(), shares=found.shares.tolist()
+        names=names, times=found.times.tolist(), shares=_rows(found.shares)
     )
 
 
@@ -59,8 +60,17 @@ def fixation(
         population=population,
         selection=selection,
         neutral=1 / population,
-        probabilities=chances.tolist(),
+        probabilities=_rows(chances),
     )
+
+
+def _rows(table: Floats) -> list[list[float]]:
+    """Row by row, since one call for millions of numbers would hold the GIL throughout."""
+    rows = []
+    for row in table:
+        pause()
+        rows.append(row.tolist())
+    return rows
 
 
 def _population(

@@ -3,12 +3,14 @@
 from app.analysis.exact import best_response as induction
 from app.analysis.exact import chains
 from app.analysis.exact.best_response import BestResponse
+from app.analysis.exact.budget import AUTOMATON_SIZE
 from app.analysis.exact.chains import LongRun
 from app.engine.games import Matrix, SeatView
 from app.engine.planning import KINDS, Named
 from app.engine.strategies.machine import Machine
 from app.engine.strategies.tabular import Tabular
 from app.errors import InvalidError, at
+from app.pacing import pause
 from app.schemas.analyses import BestResponseQuestion, LongRunQuestion, Question
 from app.services.definitions import references
 from app.services.people.access import Caller
@@ -52,4 +54,8 @@ def _machine(
                 f"The kinds that can be analysed are {', '.join(automata)}"
             )
         with at("definition"):
-            return named.definition.machine(view)
+            table = named.definition.state_table(named.definition.adapted(view))
+            # Before the matrices are built, since they are what takes the memory.
+            AUTOMATON_SIZE.check(len(table.play) * len(view.actions) * len(view.their_actions))
+            pause()
+            return table.machine(view)

@@ -8,9 +8,8 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from app.analysis.exact.budget import AUTOMATON_SIZE
-from app.analysis.exact.markov import reachable
-from app.analysis.exact.precise import Lotteries, Precise
-from app.analysis.exact.state_reduction import Indices
+from app.analysis.exact.graphs import Indices, reachable
+from app.analysis.exact.precise import Precise, normalised, step_back
 from app.engine.games import noise_matrix
 from app.engine.kernels import Floats
 from app.engine.strategies.machine import Machine
@@ -43,8 +42,9 @@ def best_response(payoffs: Floats, opponent: Machine, turns: int, noise: float =
     least, spread = payoffs[..., 0].min(), np.ptp(payoffs[..., 0])
     induction = _Induction(payoffs[..., 0] - least, opponent, noise)
     values, banked = _values(induction, turns, spread)
-    high, low = induction.start.expected(values)
-    total = Fraction(high[0]) + Fraction(low[0]) + banked + Fraction(least) * turns
+    total = (
+        Fraction(induction.start @ (values.high + values.low)) + banked + Fraction(least) * turns
+    )
     return BestResponse(total=float(total), upper_bound=not induction.exact)
 
 
@@ -60,13 +60,17 @@ class _Induction:
         self.by_group = np.argsort(groups)
         self.group_starts = np.flatnonzero(np.diff(groups[self.by_group], prepend=-1))
 
-        self.start = Lotteries(sparse.csr_array(opponent.start[states][None]))
-        self.rewards = payoffs @ (play[states] / play[states].sum(axis=1, keepdims=True)).T
-        moves = sparse.csr_array((chance, (mine * size + state, target)), (m * size, size))
+        self.start = opponent.start[states] / opponent.start.sum()
+        self.rewards = (play[states] / play[states].sum(axis=1, keepdims=True)) @ payoffs.T
+        moves = sparse.csr_array((chance, (state * m + mine, target)), (size * m, size))
         pause()
-        self.moves = Lotteries(moves)
-        self.slips = Lotteries(sparse.csr_array(noise_matrix(m, noise))) if noise else None
-        self.cost = _TURN_OVERHEAD + moves.nnz + size * m * (m if noise else 1)
+        firsts, targets = moves.indptr.astype(np.int32), moves.indices.astype(np.int32)
+        self.moves = firsts, targets, *normalised(moves)
+        as_meant, slipped = noise_matrix(m, noise)[0, 0], noise / (m - 1) if m > 1 else 0.0
+        excess = float(Fraction(as_meant) + (m - 1) * Fraction(slipped) - 1)
+        self.slips = (as_meant, -excess * as_meant), (slipped, -excess * slipped)
+        self.shortfall = np.empty_like(self.rewards)
+        self.cost = _TURN_OVERHEAD + moves.nnz + size * m * (2 if noise else 1)
         self.taken = 0
         self.tie = _EQUAL * payoffs.max()
         self.exact = True
@@ -75,19 +79,19 @@ class _Induction:
         """Each state's value with one more turn to go."""
         pause()
         self.taken += 1
-        high, low = (part.reshape(self.rewards.shape) for part in self.moves.expected(values))
-        worth = Precise(high, low).plus(self.rewards)
-        if self.slips is not None:
-            worth = self.slips.expected(worth)
-        top = worth.high.max(axis=0)
-        ahead = (worth.high - top) + worth.low
-        best = ahead.max(axis=0)
-        if self.exact and len(self.group_starts) < len(best):
+        high, low = step_back(
+            self.moves, self.rewards, self.slips, (values.high, values.low), self.shortfall
+        )
+        if self.exact and len(self.group_starts) < len(high):
             # Not knowing the state costs nothing while one action is best in all the candidates.
-            shortfall = (best - ahead)[:, self.by_group]
-            worst = np.maximum.reduceat(shortfall, self.group_starts, axis=1)
-            self.exact = bool(worst.min(axis=0).max() <= self.tie + _ROUNDING * top.max())
-        return Precise(top, best)
+            worst = np.maximum.reduceat(self.shortfall[self.by_group], self.group_starts)
+            self.exact = bool(worst.min(axis=1).max() <= self.tie + _ROUNDING * high.max())
+        return Precise(high, low)
+
+    def steps(self, values: Precise, count: int) -> Precise:
+        for _ in range(count):
+            values = self.step(values)
+        return values
 
 
 def _transitions(opponent: Machine, play: Floats, m: int) -> tuple[Indices, list[Indices], Floats]:
@@ -114,9 +118,9 @@ def _values(induction: _Induction, turns: int, spread: float) -> tuple[Precise, 
 
     Step back turn by turn, and leap once the increments repeat (Brent's cycle search).
     """
-    zeros = np.zeros(induction.rewards.shape[1])
+    zeros = np.zeros(len(induction.start))
     values = Precise(zeros, zeros)
-    mark, marked_values, marked_increment = 0, values, zeros + np.inf
+    mark, marked_increment = 0, zeros + np.inf
     most_steps = _WORK.most // induction.cost
     banked = Fraction(0)
     done = 0
@@ -136,17 +140,16 @@ def _values(induction: _Induction, turns: int, spread: float) -> tuple[Precise, 
             and induction.taken + 3 * period < 2 * done  # failed leaps at most double the work
             and np.abs(increment - marked_increment).max() <= _EQUAL * spread
         ):
-            gain, periods = values.plus_times(-1, marked_values), (turns - done) // period
+            gain = induction.steps(values, period).plus(-1, values)
+            periods, rest = divmod(turns - done, period)
             if _keeps_gaining(induction, values, gain, period, periods, spread):
-                values = values.plus_times(periods, gain)
-                for _ in range((turns - done) % period):
-                    values = induction.step(values)
-                break
+                return induction.steps(values.plus(periods, gain), rest), banked
         if done > 2 * mark:
             # Small values round less, and a constant changes no choice.
             common = float(values.high.min())
-            values, banked = values.plus(-common), banked + Fraction(common)
-            mark, marked_values, marked_increment = done, values, increment
+            values = values.plus(-common, Precise(zeros + 1, zeros))
+            banked += Fraction(common)
+            mark, marked_increment = done, increment
     return values, banked
 
 
@@ -158,16 +161,14 @@ def _keeps_gaining(
     periods: int,
     spread: float,
 ) -> bool:
-    """Whether every one of the next `periods` periods adds `gain`.
+    """Whether every one of the next `periods` periods adds `gain`, as the first does.
 
     Where states gain at different rates, the best plan may still change far ahead. Induction is
     convex in the values, so it follows a line throughout if it does at both ends and the middle.
     """
-    for ahead in (periods - 1, 0, periods // 2):
-        last = values.plus_times(ahead, gain)
-        for _ in range(period):
-            last = induction.step(last)
-        strayed = np.abs(last.beyond(values.plus_times(ahead + 1, gain))).max()
+    for ahead in (periods - 1, periods // 2):
+        last = induction.steps(values.plus(ahead, gain), period)
+        strayed = np.abs(last.beyond(values.plus(ahead + 1, gain))).max()
         if strayed > spread * period * (_EQUAL + _DRIFT * ahead):
             return False
     return True

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from app.analysis.exact import markov
 from app.analysis.exact.budget import AUTOMATON_SIZE, Budget
-from app.analysis.exact.state_reduction import Indices
+from app.analysis.exact.graphs import Indices, reachable, within
 from app.engine.games import noise_matrix
 from app.engine.kernels import Floats
 from app.engine.strategies.machine import Machine
@@ -47,7 +47,8 @@ def long_run(payoffs: Floats, player: Machine, opponent: Machine, noise: float =
     rewards = np.column_stack(
         [(my_play @ payoffs[..., side] @ their_play.T).ravel()[pairs] for side in (0, 1)]
     )
-    budget = Budget()
+    pause()
+    budget = Budget(chain)
     classes = markov.recurrent_classes(chain, rewards, groupings, budget)
     start = player.start[my_state] * opponent.start[their_state]
     least, greatest = classes.means[:, 0].min(), classes.means[:, 0].max()
@@ -82,12 +83,14 @@ def _chain(player: Machine, opponent: Machine, noise: float) -> tuple[sparse.csr
 
     blocks = (block for _, block in _product(mine, theirs, mine.possible, theirs.possible))
     starts = np.outer(player.start > 0, opponent.start > 0).ravel()
-    pairs = markov.reachable(sparse.vstack(list(blocks), format="csr"), starts)
+    pairs = reachable(sparse.vstack(list(blocks), format="csr"), starts)
     _PAIRS.check(len(pairs))
     rows = []
     for first, block in _product(mine, theirs, mine.chances, theirs.chances):
+        pause()
         begin, end = np.searchsorted(pairs, np.array([first, first + block.shape[0]], np.int32))
-        rows.append(markov.within(block[pairs[begin:end] - first], pairs))
+        rows.append(within(block[pairs[begin:end] - first], pairs))
+    del mine, theirs  # joining the rows is the peak of memory
     return sparse.vstack(rows, format="csr"), pairs
 
 
@@ -137,8 +140,10 @@ def _product(
         last = min(first + states_at_once, mine.states)
         begin, end = np.searchsorted(mine.tails, np.array([first, last], np.int32))
         joint = (my_weights[begin:end] @ by_outcome).tocoo(copy=False)
+        pause()
         my_edge, their_edge = joint.row + int(begin), joint.col
         tails = (mine.tails[my_edge] - first) * theirs.states + theirs.tails[their_edge]
         heads = mine.heads[my_edge] * theirs.states + theirs.heads[their_edge]
         shape = (last - first) * theirs.states, mine.states * theirs.states
+        pause()
         yield first * theirs.states, sparse.csr_array((joint.data, (tails, heads)), shape)

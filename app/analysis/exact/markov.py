@@ -4,22 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
-from scipy.sparse import csgraph
 
 from app.analysis.exact import ordering, poisson, state_reduction
 from app.analysis.exact.budget import Budget
-from app.analysis.exact.state_reduction import Indices
+from app.analysis.exact.graphs import Indices, class_of_state, reachable, within
 from app.engine.kernels import Floats
-from app.limits import Limit
+from app.errors import InvalidError
 from app.pacing import pause
 
 # A chain holds its chances times this, so that the product of two tiny ones does not underflow.
 CERTAIN = 2.0**1022
 
-_STATES = Limit(state_reduction.MOST_STATES, "pairs of states to solve for: use smaller automata")
-_FLOWS = Limit(2_000_000, "moves between pairs of states to solve for: use smaller automata")
+_BYTES_A_STATE = 110
+_BYTES_A_FLOW = 60
 _MOST_DENSE_WORK = 700**3 // 3
 _ALWAYS_DENSE = 100
 _ACCEPTABLE_ABSORPTION_ERROR = 1e-6
@@ -34,39 +32,17 @@ class Classes:
     errors: Floats  # how far each column of means may be off, beyond rounding
 
 
-def reachable(graph: sparse.csr_array, starts: NDArray[np.bool_]) -> Indices:
-    """In order, the states that can follow any of the starts."""
-    size = len(starts)
-    # The search sets out from one more state, which leads to them all. It reads no weights.
-    heads = np.concatenate([graph.indices, np.flatnonzero(starts)], dtype=np.int32)
-    first_heads = np.concatenate([graph.indptr, [len(heads)]], dtype=np.int32)
-    ones = np.broadcast_to(1.0, len(heads))
-    entered = sparse.csr_array((ones, heads, first_heads), (size + 1, size + 1))
-    pause()
-    found = csgraph.breadth_first_order(entered, size, return_predecessors=False)
-    pause()
-    return np.sort(found[1:])
-
-
-def within(rows: sparse.csr_array, states: Indices) -> sparse.csr_array:
-    """Rows that lead only to these states, with a column for each."""
-    place = np.zeros(rows.shape[1], np.int32)
-    place[states] = np.arange(len(states))
-    shape = rows.shape[0], len(states)
-    return sparse.csr_array((rows.data, place[rows.indices], rows.indptr), shape)
-
-
 def recurrent_classes(
     chain: sparse.csr_array, rewards: Floats, groupings: Sequence[Indices], budget: Budget
 ) -> Classes:
-    of_state = _class_of_state(chain)
+    of_state = class_of_state(chain)
     recurrent = np.flatnonzero(of_state >= 0).astype(np.int32)
     sizes = np.bincount(of_state[recurrent])
     means, errors = np.empty((len(sizes), rewards.shape[1])), np.zeros(rewards.shape[1])
     means[of_state[recurrent]] = rewards[recurrent]  # right for a class of one state
     inside = recurrent[(sizes > 1)[of_state[recurrent]]]
     if len(inside):
-        _check_size(chain, inside)
+        _check_size(chain, inside, budget)
         # Sums of rewards round less without the part that all have in common.
         common = np.clip(0, rewards.min(axis=0), rewards.max(axis=0))
         means[sizes > 1], errors = _class_means(
@@ -80,16 +56,6 @@ def recurrent_classes(
     return Classes(of_state, means, errors)
 
 
-def _class_of_state(chain: sparse.csr_array) -> Indices:
-    count, component = csgraph.connected_components(chain, connection="strong")
-    pause()
-    tails = np.repeat(component, np.diff(chain.indptr))
-    closed = np.ones(count, bool)
-    closed[tails[tails != component[chain.indices]]] = False
-    pause()
-    return np.where(closed, np.cumsum(closed, dtype=np.int32) - 1, -1)[component]
-
-
 def limit_from(
     chain: sparse.csr_array,
     start: Floats,
@@ -100,17 +66,21 @@ def limit_from(
     """The Cesàro limit of the rewards: each class's mean, by the chance of ending there."""
     visited = reachable(chain, start > 0)
     recurrent = classes.of_state[visited] >= 0
-    passing, ends = visited[~recurrent], visited[recurrent]
-    means = classes.means[classes.of_state[ends]]
-    least, spread = means.min(axis=0), np.ptp(means, axis=0)
-    if (spread <= classes.errors).all():
+    means = classes.means[classes.of_state[visited[recurrent]]]
+    if (np.ptp(means, axis=0) <= classes.errors).all():
         return np.array(means[0])
-    if not len(passing):
-        return np.asarray(start[ends] @ means / start.sum())
+    if recurrent.all():
+        return np.asarray(start[visited] @ means / start.sum())
 
     # Start again on reaching a class. That chain is irreducible, and its visits to the classes are
     # in proportion to the chances wanted. The restart is one more state, the last.
-    _check_size(chain, passing)
+    _check_size(chain, visited, budget)
+    passing = visited[~recurrent]
+    entered = start > 0
+    entered[chain[passing].indices] = True
+    ends = visited[recurrent & entered[visited]]
+    means = classes.means[classes.of_state[ends]]
+    least = means.min(axis=0)
     states = np.concatenate([passing, ends])
     renewal = sparse.block_array(
         [
@@ -123,6 +93,7 @@ def limit_from(
     totals = np.zeros((len(states) + 1, 1 + len(least)))
     totals[len(passing) : -1, 0] = 1
     totals[len(passing) : -1, 1:] = means - least
+    pause()
     arrived = np.full(len(ends) + 1, -1, np.int32)
     found, _ = _class_means(
         renewal,
@@ -134,9 +105,14 @@ def limit_from(
     return np.asarray(least + found[0])
 
 
-def _check_size(chain: sparse.csr_array, states: Indices) -> None:
-    _STATES.check(len(states))
-    _FLOWS.check(np.diff(chain.indptr)[states].sum())
+def _check_size(chain: sparse.csr_array, states: Indices, budget: Budget) -> None:
+    flows = int(np.diff(chain.indptr)[states].sum())
+    needed = _BYTES_A_STATE * len(states) + _BYTES_A_FLOW * flows
+    if len(states) > state_reduction.MOST_STATES or needed > budget.room:
+        raise InvalidError(
+            f"these automata make {flows:,} moves among {len(states):,} pairs of states, more "
+            "than an analysis has the memory to solve for: use smaller ones"
+        )
 
 
 def _part(chain: sparse.csr_array, states: Indices) -> sparse.csr_array:
@@ -155,6 +131,7 @@ def _class_means(
 
     A row of `totals` has a state's duration, and then its rewards.
     """
+    pause()
     cheap, left, links = ordering.cheap_first(chain, budget)
     sizes = np.bincount(labels[left])
     by_size = np.argsort(sizes, kind="stable")
@@ -163,6 +140,7 @@ def _class_means(
     budget.spend(work[dense].sum())
 
     means, errors = np.empty((len(sizes), totals.shape[1] - 1)), np.zeros(totals.shape[1] - 1)
+    room = state_reduction.most_entries(chain, budget)
     unsolved = np.ones(len(sizes), bool)
     for label in by_size[~dense]:
         whole = np.flatnonzero(labels == label).astype(np.int32)
@@ -171,12 +149,14 @@ def _class_means(
             means[label], errors, unsolved[label] = found[0], np.maximum(errors, found[1]), False
         else:
             members = np.flatnonzero(labels[left] == label)
-            left[members] = left[members[ordering.by_cuts(links[members][:, members], budget)]]
+            order = ordering.by_cuts(links[members][:, members], room, budget)
+            left[members] = left[members[order]]
 
+    pause()
     order = np.concatenate([cheap, left])
     order = order[unsolved[labels[order]]]
     order = order[np.argsort(labels[order], kind="stable")]
-    means[unsolved] = state_reduction.averages(chain, totals, order)
+    means[unsolved] = state_reduction.averages(chain, totals, order, room)
     return means, errors
 
 

@@ -1,4 +1,4 @@
-"""Orders in which to remove states. They need only a chain's links, and tell the cost beforehand."""
+"""Orders in which to remove states. A chain's links alone give them, and their cost."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,17 +6,19 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from app.analysis.exact.budget import Budget, too_slow
-from app.analysis.exact.state_reduction import MOST_ENTRIES, Indices
+from app.analysis.exact.graphs import Indices
+from app.engine.kernels import Floats
 from app.pacing import pause
 
 _MOST_NEW_LINKS = 200
 _MOST_FILL = 1.5
-_MOST_LINKS = 3_000_000
+_BYTES_A_LINK = 60
+_ENTRIES_A_LINK = 8  # the memory that the search for cuts takes
 _LEAST_PROGRESS = 0.02
 _SMALLEST_TO_CUT = 100
 # In the budget's units.
 _WORK_OF_A_LINK = 30
-_WORK_OF_A_BLOCK = 300_000
+_WORK_OF_A_BLOCK = 400_000
 
 
 def cheap_first(
@@ -31,7 +33,7 @@ def cheap_first(
     states = np.arange(chain.shape[0], dtype=np.int32)
     order = [states[:0]]
     random = np.random.default_rng(0)
-    most_links = min(_MOST_FILL * links.nnz, _MOST_LINKS)
+    most_links = min(_MOST_FILL * links.nnz, budget.room / _BYTES_A_LINK)
     while 0 < links.nnz <= most_links:
         budget.spend(_WORK_OF_A_LINK * (links.nnz + len(states)))
         leaving = _cheap_and_apart(links, random)
@@ -64,11 +66,14 @@ def _cheap_and_apart(links: sparse.csr_array, random: np.random.Generator) -> ND
     return chosen
 
 
-def by_cuts(links: sparse.csr_array, budget: Budget) -> Indices:
+def by_cuts(links: sparse.csr_array, room: int, budget: Budget) -> Indices:
     """Nested dissection, for chains that small cuts divide, such as a pair of counters.
 
-    Both sides of a cut go before the cut itself, so that no link ever joins them.
+    Both sides of a cut go before the cut itself, so that no link ever joins them. It refuses as
+    soon as the removal is seen to need more work than is left, or more entries than `room`.
     """
+    if _ENTRIES_A_LINK * links.nnz > room:
+        raise too_slow()
     neighbours = sparse.csr_array(links + links.T)
     blocks = []
     waiting = [np.arange(neighbours.shape[0], dtype=np.int32)]
@@ -85,20 +90,31 @@ def by_cuts(links: sparse.csr_array, budget: Budget) -> Indices:
         own = states[side == 0]
         budget.spend(((len(own) + border) ** 3 - border**3) // 3)
         entries += ((len(own) + border) ** 2 - border**2) // 2
-        if entries > 2 * MOST_ENTRIES:  # this counts every block as full, which few are
+        if entries > 2 * room:  # this counts every block as full, which few are
             raise too_slow()
         blocks.append(own)
         waiting += [part for part in (states[side < 0], states[side > 0]) if len(part)]
     return np.concatenate(blocks[::-1])
 
 
-def _sides(neighbours: sparse.csr_array) -> NDArray[np.float64]:
+def _sides(neighbours: sparse.csr_array) -> Floats:
     """−1 and 1 for two sides with no link between them, and 0 for the cut."""
     count, component = csgraph.connected_components(neighbours, connection="strong")
     if count > 1:
         return np.where(component < count // 2, -1.0, 1.0)
+    one = _distances(neighbours, _distances(neighbours, 0).argmax())
+    other = _distances(neighbours, one.argmax())
+    splits = (_split(neighbours, height) for height in (one, other, one - other))
+    return max(splits, key=np.count_nonzero)
+
+
+def _distances(neighbours: sparse.csr_array, state: int | np.intp) -> Floats:
     pause()
-    remote = csgraph.breadth_first_order(neighbours, 0, return_predecessors=False)[-1]
-    pause()
-    distance = csgraph.dijkstra(neighbours, indices=[int(remote)], unweighted=True)[0]
-    return np.asarray(np.sign(distance - np.floor(np.median(distance))))
+    return np.asarray(csgraph.dijkstra(neighbours, indices=[int(state)], unweighted=True)[0])
+
+
+def _split(neighbours: sparse.csr_array, height: Floats) -> Floats:
+    """The cut is the states of the upper half that touch the lower."""
+    lower = np.zeros(len(height), bool)
+    lower[np.argsort(height, kind="stable")[: len(height) // 2]] = True
+    return np.where(lower, -1.0, ~(neighbours @ lower))

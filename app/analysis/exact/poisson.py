@@ -13,8 +13,8 @@ from scipy import sparse
 from scipy.sparse import csgraph
 from scipy.sparse.linalg import LinearOperator, gcrotmk, splu
 
-from app.analysis.exact.budget import Budget
-from app.analysis.exact.state_reduction import Indices
+from app.analysis.exact.budget import Budget, footprint
+from app.analysis.exact.graphs import Indices
 from app.engine.kernels import Floats
 from app.pacing import pause
 
@@ -25,12 +25,9 @@ _ACCEPTABLE = 1e-7
 _ROUNDS = 8
 _STEPS_A_ROUND = 20
 _MOST_GROUPS = 2_000
-_MOST_BYTES = 200e6
-_BYTES_A_STATE = 700
-_BYTES_A_FLOW = 60
 # Of one step, in the budget's units.
-_WORK_OF_A_STEP = 100_000
-_WORK_OF_A_STATE = 30
+_WORK_OF_A_STEP = 30_000
+_WORK_OF_A_STATE = 20
 _WORK_OF_A_FLOW = 2
 
 
@@ -47,7 +44,7 @@ def averages(
     together, such as those of one automaton's state.
     """
     size = len(rewards)
-    if _BYTES_A_STATE * size + _BYTES_A_FLOW * chain.nnz > _MOST_BYTES:
+    if footprint(chain, per_state=680, per_flow=48) > budget.room:
         return None
     # In this order most moves go forward, so that one sweep carries values round a long cycle.
     order = csgraph.breadth_first_order(chain, 0, return_predecessors=False)

@@ -10,24 +10,20 @@ separate power of two. Nothing overflows, and nothing rounds to zero.
 
 import heapq
 import math
-from collections.abc import Callable
-from functools import cache
-from typing import cast
 
-import numba
 import numpy as np
-from numpy.typing import NDArray
+from numba.extending import register_jitable
 from scipy import sparse
 
-from app.analysis.exact.budget import too_slow
-from app.engine.kernels import CACHE_FOLDER, Floats, Ints
+from app.analysis.exact.budget import Budget, footprint, too_slow
+from app.analysis.exact.compiled import compiled
+from app.analysis.exact.graphs import Indices
+from app.engine.kernels import Floats, Ints
 from app.pacing import pause
-
-Indices = NDArray[np.int32]
 
 # A step changes an exponent by at most 2,044, so 32 bits hold those of a million states.
 MOST_STATES = 1_000_000
-MOST_ENTRIES = 7_000_000
+_BYTES_AN_ENTRY = 16
 _WORK_BETWEEN_PAUSES = 5_000_000
 _WORK_OF_A_VISIT = 30
 _ABSENT = -(2**62)
@@ -35,7 +31,12 @@ _NEGLIGIBLE = 128
 _HALVINGS = np.append(np.ldexp(1.0, -np.arange(_NEGLIGIBLE)), 0)
 
 
-def averages(flows: sparse.csr_array, totals: Floats, order: Indices) -> Floats:
+def most_entries(chain: sparse.csr_array, budget: Budget) -> int:
+    """How many numbers the rows of the removed states may hold."""
+    return max(0, budget.room - footprint(chain, per_state=90, per_flow=10)) // _BYTES_AN_ENTRY
+
+
+def averages(flows: sparse.csr_array, totals: Floats, order: Indices, room: int) -> Floats:
     """Each class's rewards over its duration, from a row a state: its duration, then its rewards.
 
     `order` lists whole recurrent classes, one after another, each in the order of removal.
@@ -43,7 +44,7 @@ def averages(flows: sparse.csr_array, totals: Floats, order: Indices) -> Floats:
     size, width = len(order), len(order) + totals.shape[1]
     place = np.zeros(len(totals), np.int32)
     place[order] = np.arange(size)
-    room = min(MOST_ENTRIES, size * width)
+    room = min(room, size * width)
     chain = flows.indptr.astype(np.int32), flows.indices.astype(np.int32, copy=False), flows.data
     removed = np.empty(room, np.int32), np.empty(room), np.empty(room, np.int32)
     row = np.zeros(width), np.full(width, _ABSENT), np.empty(width, np.int32)
@@ -51,7 +52,7 @@ def averages(flows: sparse.csr_array, totals: Floats, order: Indices) -> Floats:
     state = classes = 0
     while state < size:
         pause()
-        state, classes = _compiled()(
+        state, classes = _remove(
             chain, totals, order, place, starts, removed, row, found, state, classes
         )
         if state < 0:
@@ -59,15 +60,12 @@ def averages(flows: sparse.csr_array, totals: Floats, order: Indices) -> Floats:
     return found[:classes]
 
 
-@cache
-def _compiled() -> Callable[..., tuple[int, int]]:
-    """Compiled for the first analysis, so that a server's start does not wait for it."""
-    CACHE_FOLDER.mkdir(mode=0o700, parents=True, exist_ok=True)
-    numba.config.CACHE_DIR = str(CACHE_FOLDER)
-    compile_ = numba.njit(cache=True, nogil=True, error_model="numpy")
-    return cast(Callable[..., tuple[int, int]], compile_(_remove))
+@register_jitable  # type: ignore[untyped-decorator]
+def _halved(fraction: float, times: int) -> float:
+    return fraction * float(_HALVINGS[np.uint32(min(times, _NEGLIGIBLE))])
 
 
+@compiled
 def _remove(
     chain: tuple[Indices, Indices, Floats],
     totals: Floats,
@@ -92,12 +90,11 @@ def _remove(
     earlier = [np.int64(0)][:0]  # numba needs the type
 
     def add(column: int, fraction: float, exponent: int, count: int) -> int:
-        held = row_exponents[column]
-        top = max(held, exponent)
-        row_exponents[column] = top
-        row_fractions[column] = (
-            row_fractions[column] * _HALVINGS[min(top - held, _NEGLIGIBLE)]
-            + fraction * _HALVINGS[min(top - exponent, _NEGLIGIBLE)]
+        cell = np.uint32(column)
+        held = row_exponents[cell]
+        row_exponents[cell] = top = max(held, exponent)
+        row_fractions[cell] = _halved(row_fractions[cell], top - held) + _halved(
+            fraction, top - exponent
         )
         if held == _ABSENT:
             if column < state:
@@ -121,7 +118,8 @@ def _remove(
             share, power = math.frexp(row_fractions[via])
             power += row_exponents[via]
             row_exponents[via] = _ABSENT
-            for entry in range(starts[via], starts[via + 1]):
+            # An unsigned index spares numba's test for a negative one.
+            for entry in range(np.uint32(starts[via]), np.uint32(starts[via + 1])):
                 fraction, exponent = share * fractions[entry], power + exponents[entry]
                 count = add(columns[entry], fraction, exponent, count)
             work += _WORK_OF_A_VISIT + starts[via + 1] - starts[via]
@@ -132,8 +130,7 @@ def _remove(
                 top = max(top, row_exponents[column])
         for column in later[:count]:
             if state < column < size:
-                halvings = min(top - row_exponents[column], _NEGLIGIBLE)
-                out += row_fractions[column] * _HALVINGS[halvings]
+                out += _halved(row_fractions[column], top - row_exponents[column])
         if not out:  # the last of its class, whose rows are no longer needed
             for total in range(1, totals.shape[1]):
                 power = max(row_exponents[size + total] - row_exponents[size], -2_000)
