@@ -51,11 +51,15 @@ def replicator(
 
     present = np.flatnonzero(weights)
     # Adding a constant to a column changes nothing, and scaling the matrix only rescales time.
-    advantage = matrix[np.ix_(present, present)].astype(float)
+    advantage = matrix[np.ix_(present, present)].astype(float, copy=False)
+    pause()
     advantage -= advantage.max(axis=0)
     scale = max(float(-advantage.min()), 1e-300) if advantage.any() else 1.0
     times = np.linspace(0, duration or _DEFAULT_SPAN / scale, points)
-    logs = _log_shares(advantage / scale, np.log(weights[present]), times, scale)
+    pause()
+    advantage /= scale
+    logs = _log_shares(advantage, np.log(weights[present]), times, scale)
+    pause()
     shares = np.zeros((points, len(matrix)))
     shares[:, present] = softmax(logs, axis=1)
     return Trajectory(times, shares)

@@ -69,6 +69,13 @@ def counter(play):
     return reactive(play, [[max(state - 1, 0), min(state + 1, top)] for state in range(top + 1)])
 
 
+def patient(patience, amends):
+    """Defects after `patience` defections in a row, until `amends` cooperations in a row."""
+    waiting = [[0, waited + 1] for waited in range(patience)]
+    sulking = [[(patience + made + 1) % (patience + amends), patience] for made in range(amends)]
+    return reactive([C] * patience + [D] * amends, waiting + sulking)
+
+
 def with_noise(play, noise):
     return play * (1 - noise) + (1 - play) * noise / (play.shape[-1] - 1)
 

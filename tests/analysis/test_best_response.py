@@ -1,4 +1,5 @@
 from dataclasses import replace
+from decimal import Decimal, localcontext
 
 import numpy as np
 import pytest
@@ -78,6 +79,28 @@ def test_a_plan_that_only_pays_in_a_very_long_match_is_not_missed():
     payoffs[:, :, 0] = [[0, 0], [4, 4 - 2**-10]]
     assert best_response(payoffs, fickle, 3000).total == 4 + 2999 * (4 - 2**-10)
     assert best_response(payoffs, fickle, 10**9).total == 4 * (10**9 - 1)
+
+
+@pytest.mark.parametrize("noise", [0.3, 1e-3, 1e-9, 1e-17, 1e-300])
+def test_a_billion_noisy_turns_against_tit_for_tat_are_right_to_the_last_place(noise):
+    payoffs, turns = DILEMMA.copy(), 10**9
+    payoffs[0, 0] = 4.5  # so that cooperation pays at every noise here, until the last turn
+    with localcontext(prec=60):
+        slip = Decimal(noise)
+        kind, unkind = np.array([1 - slip, slip]), np.array([slip, 1 - slip])
+        echo = kind[0] * kind + kind[1] * unkind
+        table = np.vectorize(Decimal)(payoffs[..., 0])
+        expected = kind @ table @ kind + (turns - 2) * (kind @ table @ echo) + unkind @ table @ echo
+    total = best_response(payoffs, TIT_FOR_TAT, turns, noise).total
+    assert total == pytest.approx(float(expected), rel=1e-15)
+
+
+def test_no_leap_hides_a_slip_that_only_a_long_match_brings(monkeypatch):
+    monkeypatch.setattr(module, "_WORK", Limit(1_000_000, "transitions"))
+    assert best_response(DILEMMA, GRUDGER, 10**9, 1e-30).total == 3 * 10**9 + 2
+    # One match in a million has a slip, which takes 1,000 off the expected total.
+    with pytest.raises(InvalidError, match="does not settle"):
+        best_response(DILEMMA, GRUDGER, 10**9, 1e-15)
 
 
 def test_a_hidden_state_gives_an_upper_bound_only_where_knowing_it_would_help():

@@ -1,10 +1,12 @@
 import json
 from dataclasses import replace
+from fractions import Fraction
+from itertools import product
 
 import numpy as np
 import pytest
 
-from app.analysis.exact import markov
+from app.analysis.exact import budget, markov
 from app.analysis.exact.chains import long_run
 from app.errors import InvalidError
 from tests.analysis.machines import (
@@ -21,6 +23,7 @@ from tests.analysis.machines import (
     from_definition,
     machine,
     mixed_machine,
+    patient,
     random_machine,
     reactive,
     with_noise,
@@ -149,12 +152,77 @@ def test_a_slow_random_walk_and_its_absorption():
     assert long_run(DILEMMA, COIN, ruin).payoffs[0] == pytest.approx(0.7 * 4 + 0.3 * 0.5, abs=1e-12)
 
 
-def test_two_wells_that_are_all_but_never_left():
+@pytest.mark.parametrize("noise", [0.01, 1e-30, 1e-300])
+def test_two_wells_that_are_all_but_never_left(noise):
     wells = counter([C] * 300 + [D] * 300)
     # By symmetry each well has half the time, and in it tit-for-tat echoes the other's slips.
-    echo = with_noise(with_noise(np.eye(2), 0.01), 0.01)
-    expected = np.einsum("wa,wb,abk->k", echo, with_noise(np.eye(2), 0.01), DILEMMA) / 2
-    assert long_run(DILEMMA, TIT_FOR_TAT, wells, 0.01).payoffs == pytest.approx(expected, abs=1e-9)
+    echo = with_noise(with_noise(np.eye(2), noise), noise)
+    expected = np.einsum("wa,wb,abk->k", echo, with_noise(np.eye(2), noise), DILEMMA) / 2
+    assert long_run(DILEMMA, TIT_FOR_TAT, wells, noise).payoffs == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize(("kind", "unkind", "payoff"), [(301, 300, 3), (300, 301, 1)])
+def test_the_deeper_of_two_wells_has_all_the_time(kind, unkind, payoff):
+    wells = counter([C] * kind + [D] * unkind)
+    assert long_run(DILEMMA, TIT_FOR_TAT, wells, 1e-200).payoffs == pytest.approx([payoff] * 2)
+
+
+def in_fractions(player, opponent, noise):
+    """The player's payoff in an irreducible chain, by Gauss-Jordan on the balance equations."""
+    pairs = list(product(range(len(player.start)), range(len(opponent.start))))
+    p, q = (with_noise(side.play.astype(int), Fraction(noise)) for side in (player, opponent))
+    mine, theirs = (side.moves.indices.reshape(-1, 2, 2) for side in (player, opponent))
+    rows = -np.eye(len(pairs), len(pairs) + 1, dtype=object)
+    for (s, t), a, b in product(pairs, range(2), range(2)):
+        rows[pairs.index((mine[s, a, b], theirs[t, b, a])), pairs.index((s, t))] += (
+            p[s, a] * q[t, b]
+        )
+    rows[-1] = Fraction(1)
+    for pivot in range(len(pairs)):
+        row = rows[pivot] / rows[pivot, pivot]
+        rows -= np.outer(rows[:, pivot], row)
+        rows[pivot] = row
+    rewards = p @ DILEMMA[..., 0].astype(int) @ q.T
+    return float(rows[:, -1] @ rewards.ravel())
+
+
+@pytest.mark.parametrize("noise", [2**-10, 2**-100, 2**-600, 2**-1000])
+@pytest.mark.parametrize(
+    ("player", "opponent"),
+    [
+        (counter([C, C, D]), counter([C, D, D])),
+        (counter([D, C, D]), counter([C, D, C])),
+        # It changes its mind only when both slip at once, which no double is small enough for.
+        (machine([C, D], [[[0, 0], [0, 1]], [[1, 0], [1, 1]]]), COOPERATOR),
+    ],
+)
+def test_slight_noise_agrees_with_exact_fractions(player, opponent, noise):
+    expected = in_fractions(player, opponent, noise)
+    assert long_run(DILEMMA, player, opponent, noise).payoffs[0] == pytest.approx(expected, 1e-14)
+
+
+def test_the_odds_between_two_traps_that_take_1e900_turns_to_reach():
+    # After three slips in a row it tosses a biased coin, to cooperate or to defect for ever.
+    steps = [[0, 1], [0, 2], [0, 3], [4, 5], [4, 4], [5, 5]]
+    traps = reactive([C] * 5 + [D], steps)
+    moves = traps.moves.tolil()
+    moves[12:16] = [[0, 0, 0, 0, 0.25, 0.75]] * 4
+    result = long_run(DILEMMA, COOPERATOR, replace(traps, moves=moves.tocsr()), 1e-300)
+    assert result.payoffs == pytest.approx([0.25 * 3, 0.25 * 3 + 0.75 * 5], abs=1e-14)
+
+
+def test_a_chance_that_cannot_be_held_is_refused():
+    with pytest.raises(InvalidError, match="a chance below 1e-615"):
+        long_run(DILEMMA, TIT_FOR_TAT, TIT_FOR_TAT, 1e-320)
+
+
+def test_classes_that_are_entered_at_only_some_of_their_states(monkeypatch):
+    monkeypatch.setattr(markov, "_MOST_DENSE_WORK", 0)
+    monkeypatch.setattr(markov, "_ALWAYS_DENSE", 0)
+    steps = [[0, 0], *([state - 1, state + 1] for state in range(1, 10)), [10, 10]]
+    ruin = replace(reactive([C] * 10 + [D], steps), start=np.eye(11)[3])
+    result = long_run(DILEMMA, cycle([[0.5, 0.5]] * 4), ruin)
+    assert result.payoffs[0] == pytest.approx(0.7 * 4 + 0.3 * 0.5, abs=1e-9)
 
 
 def test_two_counters_that_hold_each_other_in_two_wells():
@@ -164,7 +232,23 @@ def test_two_counters_that_hold_each_other_in_two_wells():
     assert long_run(DILEMMA, wells, wells, 0.05).payoffs == pytest.approx(expected, abs=1e-12)
 
 
-def test_too_many_transitions_are_refused():
-    large = cycle([C] * 50_000)
-    with pytest.raises(InvalidError, match="transitions in an analysis"):
-        long_run(DILEMMA, large, large)
+@pytest.mark.parametrize(
+    ("build", "cause"),
+    [
+        (lambda: cycle([C] * 50_000), "transitions in an analysis"),
+        (lambda: patient(1000, 5), "1,010,025 pairs of states, more than an analysis has"),
+    ],
+)
+def test_automata_that_are_too_large_are_refused_before_any_solving(build, cause, monkeypatch):
+    monkeypatch.delattr(markov, "_class_means")
+    large = build()
+    with pytest.raises(InvalidError, match=cause):
+        long_run(DILEMMA, large, large, 0.05)
+
+
+@pytest.mark.parametrize(("limit", "most"), [("_MOST_WORK", 1e6), ("_MOST_BYTES", 500_000)])
+def test_a_chain_that_outgrows_the_budget_is_refused(limit, most, monkeypatch):
+    monkeypatch.setattr(budget, limit, most)
+    wells = counter([C] * 15 + [D] * 15)
+    with pytest.raises(InvalidError, match="too many pairs of states, or too slowly"):
+        long_run(DILEMMA, wells, wells, 0.05)

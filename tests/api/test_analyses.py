@@ -4,6 +4,8 @@ import pytest
 
 from app.local import named
 
+WIDE_GAME = {"kind": "matrix", "actions": [list("CDEF")] * 2, "payoffs": [[[0, 0]] * 4] * 4}
+
 
 def automaton(start, **states):
     states = {name: {"play": play, "next": moves} for name, (play, moves) in states.items()}
@@ -70,6 +72,11 @@ def test_each_has_its_own_seat(ask):
         ({"player": named("H", "hedge")}, "player", "'hedge', which is no automaton"),
         ({"opponent": "tit-for-tot"}, "opponent", "tit-for-tat"),
         ({"player": automaton("s", s=("X", {"*": "s"}))}, "player.definition", "no action 'X'"),
+        (
+            {"game": WIDE_GAME, "player": named("P", "patient", patience=99_999, adapt=False)},
+            "player.definition",
+            "transitions of one automaton",
+        ),
         ({"game": {"kind": "expert_costs", "actions": ["a"]}}, "game", "matrix game"),
     ],
 )

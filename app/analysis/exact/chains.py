@@ -73,7 +73,7 @@ def _chain(player: Machine, opponent: Machine, noise: float) -> tuple[sparse.csr
     AUTOMATON_SIZE.check(player.moves.nnz, "player")
     AUTOMATON_SIZE.check(opponent.moves.nnz, "opponent")
     m, n = player.play.shape[1], opponent.play.shape[1]
-    ANALYSIS_SIZE.check(np.vdot(_per_outcome(player, m, n), _per_outcome(opponent, n, m).T))
+    ANALYSIS_SIZE.check((_per_outcome(player, m, n) * _per_outcome(opponent, n, m).T).sum())
     mine, theirs = _Steps(player, n, noise, row_seat=True), _Steps(opponent, m, noise)
     if mine.chances.data.min() * theirs.chances.data.min() < np.finfo(float).tiny:
         raise InvalidError(

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse import csgraph
 from scipy.sparse.linalg import LinearOperator, gcrotmk, splu
@@ -54,8 +55,8 @@ def averages(
     flows.data /= certain
     exits = flows.sum(axis=1)
     # The unknown average takes the place of h's free constant: it is the solution's first entry.
-    first = sparse.csr_array(np.ones((size, 1)))
-    first.resize(size, size)
+    rows = np.arange(size, dtype=np.int32)
+    first = sparse.csr_array((np.ones(size), (rows, np.zeros_like(rows))), (size, size))
     system = sparse.csr_array(sparse.diags_array(exits) + first - flows)
 
     least, spread = rewards.min(axis=0), np.ptp(rewards, axis=0)
@@ -166,9 +167,9 @@ def _in_turn(system: sparse.csr_array, solvers: Sequence[Solver]) -> Solver:
     return solve
 
 
-def _by_group(system: sparse.csr_array, groups: Indices) -> Solver:
+def _by_group(system: sparse.csr_array, groups: NDArray[np.intp]) -> Solver:
     """Solve for one value a group."""
     members = sparse.csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))))
     small = sparse.csc_array(members @ system @ members.T)
     solve = _factored(small + sparse.diags_array(small.diagonal() * 1e-13))
-    return lambda residual: solve(np.bincount(groups, residual))[groups]
+    return lambda residual: solve(np.bincount(groups, residual).astype(float))[groups]
