@@ -123,7 +123,7 @@ def _values(induction: _Induction, turns: int, spread: float) -> tuple[Precise, 
     mark, marked_increment = 0, zeros + np.inf
     most_steps = _WORK.most // induction.cost
     banked = Fraction(0)
-    done = 0
+    done = failed_period = 0
     while done < turns:
         if induction.taken > 2 * most_steps or done == most_steps:
             raise InvalidError(
@@ -137,6 +137,7 @@ def _values(induction: _Induction, turns: int, spread: float) -> tuple[Precise, 
         period = done - mark
         if (
             turns - done > max(_WORTH_A_LEAP, 4 * period)
+            and period >= 2 * failed_period  # gains that are still settling need time
             and induction.taken + 3 * period < 2 * done  # failed leaps at most double the work
             and np.abs(increment - marked_increment).max() <= _EQUAL * spread
         ):
@@ -144,12 +145,13 @@ def _values(induction: _Induction, turns: int, spread: float) -> tuple[Precise, 
             periods, rest = divmod(turns - done, period)
             if _keeps_gaining(induction, values, gain, period, periods, spread):
                 return induction.steps(values.plus(periods, gain), rest), banked
+            failed_period = period
         if done > 2 * mark:
             # Small values round less, and a constant changes no choice.
             common = float(values.high.min())
             values = values.plus(-common, Precise(zeros + 1, zeros))
             banked += Fraction(common)
-            mark, marked_increment = done, increment
+            mark, marked_increment, failed_period = done, increment, 0
     return values, banked
 
 

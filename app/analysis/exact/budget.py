@@ -19,11 +19,14 @@ class Budget:
         self.room = _MOST_BYTES - footprint(chain, per_state=56, per_flow=12)
         """The bytes that are left beside the chain and what is known of its states."""
 
-    def spend(self, work: float) -> None:
-        """Called before the work, so that what cannot be finished is not begun."""
-        self.work -= work
-        if self.work < 0:
+    def foresee(self, work: float) -> None:
+        """What cannot be finished is not begun."""
+        if work > self.work:
             raise too_slow()
+
+    def spend(self, work: float) -> None:
+        self.foresee(work)
+        self.work -= work
         pause()
 
 

@@ -137,7 +137,7 @@ def _class_means(
     by_size = np.argsort(sizes, kind="stable")
     work = sizes[by_size].astype(float) ** 3 / 3
     dense = (np.cumsum(work) <= _MOST_DENSE_WORK) | (sizes[by_size] < _ALWAYS_DENSE)
-    budget.spend(work[dense].sum())
+    budget.foresee(work[dense].sum())
 
     means, errors = np.empty((len(sizes), totals.shape[1] - 1)), np.zeros(totals.shape[1] - 1)
     room = state_reduction.most_entries(chain, budget)
@@ -156,7 +156,8 @@ def _class_means(
     order = np.concatenate([cheap, left])
     order = order[unsolved[labels[order]]]
     order = order[np.argsort(labels[order], kind="stable")]
-    means[unsolved] = state_reduction.averages(chain, totals, order, room)
+    pause()
+    means[unsolved] = state_reduction.averages(chain, totals, order, budget)
     return means, errors
 
 

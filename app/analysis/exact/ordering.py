@@ -77,7 +77,9 @@ def by_cuts(links: sparse.csr_array, room: int, budget: Budget) -> Indices:
     neighbours = sparse.csr_array(links + links.T)
     blocks = []
     waiting = [np.arange(neighbours.shape[0], dtype=np.int32)]
-    entries = 0
+    work = entries = 0
+    # The estimates count each link in both directions.
+    overcount = neighbours.nnz / links.nnz
     while waiting:
         states = waiting.pop()
         rows = neighbours[states]
@@ -88,7 +90,8 @@ def by_cuts(links: sparse.csr_array, room: int, budget: Budget) -> Indices:
         border = int(np.count_nonzero(outside))
         side = _sides(rows[:, states]) if len(states) > _SMALLEST_TO_CUT else np.zeros(len(states))
         own = states[side == 0]
-        budget.spend(((len(own) + border) ** 3 - border**3) // 3)
+        work += ((len(own) + border) ** 3 - border**3) // 3
+        budget.foresee(work / overcount)
         entries += ((len(own) + border) ** 2 - border**2) // 2
         if entries > 2 * room:  # this counts every block as full, which few are
             raise too_slow()

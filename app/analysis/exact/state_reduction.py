@@ -19,7 +19,6 @@ from app.analysis.exact.budget import Budget, footprint, too_slow
 from app.analysis.exact.compiled import compiled
 from app.analysis.exact.graphs import Indices
 from app.engine.kernels import Floats, Ints
-from app.pacing import pause
 
 # A step changes an exponent by at most 2,044, so 32 bits hold those of a million states.
 MOST_STATES = 1_000_000
@@ -36,7 +35,7 @@ def most_entries(chain: sparse.csr_array, budget: Budget) -> int:
     return max(0, budget.room - footprint(chain, per_state=90, per_flow=10)) // _BYTES_AN_ENTRY
 
 
-def averages(flows: sparse.csr_array, totals: Floats, order: Indices, room: int) -> Floats:
+def averages(flows: sparse.csr_array, totals: Floats, order: Indices, budget: Budget) -> Floats:
     """Each class's rewards over its duration, from a row a state: its duration, then its rewards.
 
     `order` lists whole recurrent classes, one after another, each in the order of removal.
@@ -44,19 +43,19 @@ def averages(flows: sparse.csr_array, totals: Floats, order: Indices, room: int)
     size, width = len(order), len(order) + totals.shape[1]
     place = np.zeros(len(totals), np.int32)
     place[order] = np.arange(size)
-    room = min(room, size * width)
+    room = min(most_entries(flows, budget), size * width)
     chain = flows.indptr.astype(np.int32), flows.indices.astype(np.int32, copy=False), flows.data
     removed = np.empty(room, np.int32), np.empty(room), np.empty(room, np.int32)
     row = np.zeros(width), np.full(width, _ABSENT), np.empty(width, np.int32)
     starts, found = np.zeros(size + 1, np.int32), np.empty((size, totals.shape[1] - 1))
     state = classes = 0
     while state < size:
-        pause()
-        state, classes = _remove(
+        state, classes, work = _remove(
             chain, totals, order, place, starts, removed, row, found, state, classes
         )
         if state < 0:
             raise too_slow()
+        budget.spend(work)
     return found[:classes]
 
 
@@ -77,8 +76,8 @@ def _remove(
     found: Floats,
     state: int,
     classes: int,
-) -> tuple[int, int]:
-    """Remove states for a while. Returns the next, or −1 for lack of room, and the classes done.
+) -> tuple[int, int, int]:
+    """Remove states for a while. Returns the next (−1 for lack of room), classes and work done.
 
     A state's row has its flows, by place in the order, and then its totals. A flow to a removed
     state is replaced by that state's row, which is kept in `removed` per unit of flow out.
@@ -138,7 +137,7 @@ def _remove(
                 found[classes, total - 1] = math.ldexp(ratio, power)
             classes, end = classes + 1, 0
         if end + count > len(columns):
-            return -1, classes
+            return -1, classes, work
         for column in later[:count]:
             if out and column != state and row_fractions[column]:
                 fractions[end], exponent = math.frexp(row_fractions[column] / out)
@@ -148,4 +147,4 @@ def _remove(
         work += _WORK_OF_A_VISIT * count
         state += 1
         starts[state] = end
-    return state, classes
+    return state, classes, work
