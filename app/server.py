@@ -10,10 +10,10 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi_offline import FastAPIOffline
 
 from app import __version__, api, web
-from app.api import health, metrics, problems, proxies
-from app.api.guards import BodyLimit, StreamLimit
+from app.api import cors, health, metrics, problems, proxies
+from app.api.exchanges import Exchanges
 from app.api.observing import Observing
-from app.api.openapi import without_tuples
+from app.api.openapi import portable
 from app.settings import Settings
 from app.storage.database import Database
 from app.storage.migrate import migrate
@@ -54,8 +54,11 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.admin_key = settings.ensure_admin_key()
     app.state.ready = worker.ready
     problems.install(app)
-    for middleware in (SignedOut, BodyLimit, StreamLimit, Observing):
+    # From the innermost to the outermost.
+    for middleware in (Exchanges, SignedOut, proxies.SubPath):
         app.add_middleware(middleware)
+    cors.install(app, settings.cors_origins)
+    app.add_middleware(Observing)
     app.add_middleware(proxies.Forwarded, behind_proxy=_is_behind_proxy(settings))
     app.include_router(api.router)
     app.include_router(api.open_router)
@@ -64,5 +67,5 @@ def create_app(settings: Settings) -> FastAPI:
     app.include_router(api_docs.router, include_in_schema=False)
     web.install(app)
     document = app.openapi
-    app.openapi = cache(lambda: without_tuples(document()))  # type: ignore[method-assign]
+    app.openapi = cache(lambda: portable(document()))  # type: ignore[method-assign]
     return app

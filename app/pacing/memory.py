@@ -5,7 +5,6 @@ from collections import Counter
 from dataclasses import dataclass
 
 MIB = 2**20
-DEFAULT_BYTES = 1024 * MIB
 
 
 @dataclass(eq=False)
@@ -56,6 +55,13 @@ class Budget:
             holder.size = size
             return True
 
+    def settle(self, holder: Holder, size: int) -> None:
+        """For memory that is in use already, and may be for long. It ends any loan."""
+        with self._lock:
+            self._count(holder.owner, size - (0 if holder in self._borrowers[:1] else holder.size))
+            self._stop_borrowing(holder)
+            holder.size = size
+
     def _fits(self, owner: str, size: int, shared: int) -> bool:
         free, owned = self.most - self._shared.total() + shared, self._shared[owner] - shared
         return owned + 3 * size <= free
@@ -76,4 +82,4 @@ class Budget:
                 self._lend()
 
 
-budget = Budget(DEFAULT_BYTES)
+budget = Budget(1024 * MIB)
