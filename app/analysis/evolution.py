@@ -9,6 +9,7 @@ from scipy.special import softmax
 from app.engine.kernels import Floats
 from app.errors import InvalidError
 from app.limits import MAGNITUDE, Limit
+from app.pacing import pause
 
 _POINTS = Limit(10_000, "points in time")
 _SHARES = Limit(4_000_000, "shares in an answer")
@@ -50,11 +51,15 @@ def replicator(
 
     present = np.flatnonzero(weights)
     # Adding a constant to a column changes nothing, and scaling the matrix only rescales time.
-    advantage = matrix[np.ix_(present, present)].astype(float)
+    advantage = matrix[np.ix_(present, present)].astype(float, copy=False)
+    pause()
     advantage -= advantage.max(axis=0)
     scale = max(float(-advantage.min()), 1e-300) if advantage.any() else 1.0
     times = np.linspace(0, duration or _DEFAULT_SPAN / scale, points)
-    logs = _log_shares(advantage / scale, np.log(weights[present]), times, scale)
+    pause()
+    advantage /= scale
+    logs = _log_shares(advantage, np.log(weights[present]), times, scale)
+    pause()
     shares = np.zeros((points, len(matrix)))
     shares[:, present] = softmax(logs, axis=1)
     return Trajectory(times, shares)
@@ -91,6 +96,7 @@ def _log_shares(matrix: Floats, start: Floats, times: Floats, scale: float) -> F
     solver = LSODA(growth, 0, start, scaled[-1], rtol=1e-10, atol=1e-10, jac=jacobian)
     filled = 1
     while filled < len(times):
+        pause()
         solver.step()
         if solver.status == "failed" or work > _REPLICATOR_WORK.most:
             raise InvalidError(
@@ -132,6 +138,7 @@ def fixation(matrix: Floats, population: int, selection: float) -> Floats:
     mutants, residents = np.triu_indices(size, 1)
     batch = max(1, _TERMS_AT_ONCE // population)
     for first in range(0, len(mutants), batch):
+        pause()
         i, j = mutants[first : first + batch], residents[first : first + batch]
         differences = np.array([matrix[i, j] - own[j], own[i] - matrix[j, i], own[i] - own[j]])
         terms = differences.T @ weights
