@@ -6,22 +6,31 @@ from app.analysis.exact.best_response import BestResponse
 from app.analysis.exact.budget import AUTOMATON_SIZE
 from app.analysis.exact.chains import LongRun
 from app.engine.games import Matrix, SeatView
-from app.engine.planning import KINDS, Named
+from app.engine.planning import Named
 from app.engine.strategies.machine import Machine
 from app.engine.strategies.tabular import Tabular
 from app.errors import InvalidError, at
 from app.pacing import pause
-from app.schemas.analyses import BestResponseQuestion, LongRunQuestion, Question
+from app.pacing import Holding
+from app.schemas.analyses import (
+    BestResponseQuestion,
+    LongRunQuestion,
+    Question,
+    must_be_an_automaton,
+)
 from app.services.definitions import references
 from app.services.people.access import Caller
 from app.storage.database import Database
+
+BYTES_A_TRANSITION, MOST_BYTES = 400, 260_000_000
 
 
 def long_run(database: Database, viewer: Caller | None, question: LongRunQuestion) -> LongRun:
     row, column = _views(database, viewer, question, None)
     player = _machine(database, viewer, question.player, row, "player")
     opponent = _machine(database, viewer, question.opponent, column, "opponent")
-    return chains.long_run(row.matrix(), player, opponent, question.noise)
+    with Holding(_bytes_for(player.moves.nnz * opponent.moves.nnz)):
+        return chains.long_run(row.matrix(), player, opponent, question.noise)
 
 
 def best_response(
@@ -29,7 +38,12 @@ def best_response(
 ) -> BestResponse:
     row, column = _views(database, viewer, question, question.turns)
     opponent = _machine(database, viewer, question.opponent, column, "opponent")
-    return induction.best_response(row.matrix(), opponent, question.turns, question.noise)
+    with Holding(_bytes_for(opponent.moves.nnz * len(opponent.start))):
+        return induction.best_response(row.matrix(), opponent, question.turns, question.noise)
+
+
+def _bytes_for(transitions: int) -> int:
+    return min(BYTES_A_TRANSITION * transitions, MOST_BYTES)
 
 
 def _views(
@@ -46,13 +60,8 @@ def _machine(
 ) -> Machine:
     with at(field):
         named = references.resolver(database, viewer).entrant(reference)
-        if not isinstance(named.definition, Tabular):
-            automata = sorted(name for name, kind in KINDS.items() if issubclass(kind, Tabular))
-            raise InvalidError(
-                f"{named.name!r} is of the kind {named.definition.kind!r}, which is no automaton: "
-                "play it in a tournament instead. "
-                f"The kinds that can be analysed are {', '.join(automata)}"
-            )
+        must_be_an_automaton(named.name, named.definition.kind)
+        assert isinstance(named.definition, Tabular)
         with at("definition"):
             table = named.definition.state_table(named.definition.adapted(view))
             # Before the matrices are built, since they are what takes the memory.

@@ -15,6 +15,7 @@ from pathlib import Path
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, WorkflowSerializationFormat
 
 from app.engine.playing.readiness import warm_up
+from app.errors import UnavailableError
 from app.storage import queue
 from app.storage.database import APPLICATION, Database
 from app.worker import attempts
@@ -73,6 +74,8 @@ class Worker:
                     self.ready.set()
                     return
                 self._work()
+            except UnavailableError:
+                return  # The process says why, and stops.
             except Exception:
                 log.exception("the worker will start again")
                 self.stopping.wait(BEAT_SECONDS)

@@ -26,5 +26,6 @@ GROUP_SIZE = 128
 LONE_ALLOWANCES = (MIB // 8, 2 * MIB, 8 * MIB, 16 * MIB, MEMORY_LIMIT)
 SHARED_ALLOWANCES = (1 * MIB, 4 * MIB, MEMORY_LIMIT // 2)
 COMPILING_ALLOWANCES = (4 * MIB, 128 * MIB)
-# The pages of the bare interpreter that an instance writes to. Only Linux shares the others.
-INSTANCE_OVERHEAD = (1 if sys.platform == "linux" else 11) * MIB
+# The pages of the bare interpreter that an instance writes to. Windows copies them all,
+# and macOS has not been measured.
+INSTANCE_OVERHEAD = (1 if sys.platform == "linux" else 13) * MIB

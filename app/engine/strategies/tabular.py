@@ -61,10 +61,14 @@ class StateTable:
 
 
 def _matrix(rows: Sequence[Lottery], columns: int) -> sparse.csr_array:
-    odds = [row if isinstance(row, dict) else {row: 1.0} for row in rows]
-    values = np.array([chance for row in odds for chance in row.values()])
-    indices = np.array([index for row in odds for index in row])
-    starts = np.cumsum([0, *map(len, odds)])
+    indices = np.fromiter(
+        chain.from_iterable(row if isinstance(row, dict) else (row,) for row in rows), np.int32
+    )
+    values = np.fromiter(
+        chain.from_iterable(row.values() if isinstance(row, dict) else (1,) for row in rows), float
+    )
+    counts = [len(row) if isinstance(row, dict) else 1 for row in rows]
+    starts = np.cumsum([0, *counts], dtype=np.int32)
     return sparse.csr_array((values, indices, starts), shape=(len(rows), columns))
 
 
