@@ -36,7 +36,7 @@ def stand_by(url, key, contest, for_seconds):
     def enter():
         entry = inputs.programs(inputs.counting_rules(1))[0] | {"name": "bystander"}
         answer = api.post(f"{contest}/entries", json=entry, headers={"Prefer": "wait=60"})
-        assert answer.json()["standing"]["score"], answer.text
+        assert answer.json()["status"] == "active", answer.text
 
     def repeat(work, pause):
         taken = []

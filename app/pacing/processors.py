@@ -16,6 +16,8 @@ _FORGOTTEN_SECONDS = 1e-4
 @dataclass(eq=False)
 class Runner:
     owner: str
+    weight: float = 1
+    """How many owners' shares its owner has."""
     may_run: threading.Event = field(default_factory=threading.Event)
     is_running: bool = False
     """It runs on until its next pause, even once it may not."""
@@ -61,7 +63,7 @@ class Processors:
         self._seconds = defaultdict(float, recent)
         for runner in self._runners:
             if runner.is_running:
-                self._seconds[runner.owner] += elapsed
+                self._seconds[runner.owner] += elapsed / runner.weight
                 self._seconds[runner] += elapsed
 
     def _choose(self) -> None:

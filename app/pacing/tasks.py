@@ -23,10 +23,10 @@ class GoneError(BaseException):
 
 
 class Task:
-    def __init__(self, owner: str, gone: threading.Event | None = None) -> None:
+    def __init__(self, owner: str, gone: threading.Event | None = None, weight: float = 1) -> None:
         self.owner, self.gone = owner, gone or threading.Event()
         self.memory = Holder(owner)
-        self.runner = Runner(owner)
+        self.runner = Runner(owner, weight)
         self.slice_ends = 0.0
 
     @contextmanager

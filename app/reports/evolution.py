@@ -7,10 +7,12 @@ from app.analysis import evolution
 from app.engine.kernels import Floats
 from app.errors import ConflictError, InvalidError
 from app.fields import Answer, repeated
-from app.pacing import pause
+from app.pacing import Holding, pause
 from app.reports.payoffs import payoffs
 from app.reports.results import Results, numbers_of
 from app.reports.standings import standings
+
+BYTES_A_CELL = 20
 
 
 class Replicator(Answer):
@@ -39,7 +41,8 @@ def replicator(
     points: int = 101,
 ) -> Replicator:
     names, matrix = _population(results, players, top)
-    found = evolution.replicator(matrix, np.array(start) if start else None, duration, points)
+    with Holding(BYTES_A_CELL * len(names) * (len(names) + points)):
+        found = evolution.replicator(matrix, np.array(start) if start else None, duration, points)
     return Replicator.model_construct(
         names=names, times=found.times.tolist(), shares=_rows(found.shares)
     )
@@ -54,7 +57,8 @@ def fixation(
 ) -> Fixation:
     names, matrix = _population(results, players, top)
     limits.FIXATION_STRATEGIES.check(len(names))
-    chances = evolution.fixation(matrix, population, selection)
+    with Holding(4 * BYTES_A_CELL * matrix.size):
+        chances = evolution.fixation(matrix, population, selection)
     return Fixation.model_construct(
         names=names,
         population=population,

@@ -10,8 +10,7 @@ from app.engine.planning import Named
 from app.engine.strategies.machine import Machine
 from app.engine.strategies.tabular import Tabular
 from app.errors import InvalidError, at
-from app.pacing import pause
-from app.pacing import Holding
+from app.pacing import Holding, pause
 from app.schemas.analyses import (
     BestResponseQuestion,
     LongRunQuestion,

@@ -9,8 +9,9 @@ from contextlib import closing, contextmanager
 from sqlalchemy.exc import SQLAlchemyError
 
 from app.errors import NotFoundError
-from app.pacing import GoneError, Task
+from app.pacing import GoneError
 from app.services.contests import rounds
+from app.services.jobs.batches import contest_task
 from app.storage import queue
 from app.storage.database import Database
 
@@ -29,7 +30,7 @@ def moving_contests_on(database: Database) -> Iterator[None]:
     def move(contest_id: str) -> None:
         """Each has a thread and takes its turn, so that a large contest delays no other."""
         try:
-            with closing(task := Task(contest_id, stopping)), task.running():
+            with closing(task := contest_task(contest_id, stopping)), task.running():
                 has_moved = _advance(database, contest_id)
         except GoneError:
             has_moved = False

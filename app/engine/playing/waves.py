@@ -18,7 +18,7 @@ from app.pacing import budget, easy_bytes
 # A wave may pass its plan by so much before it begins again with fewer matches.
 SLACK = 1.5
 # What an entrant may spend in a tile on top of twice what was expected of it.
-PATIENCE_NANOSECONDS = 2e8
+PATIENCE_NANOSECONDS = 5e7
 
 
 class SlowEntrantError(Exception):

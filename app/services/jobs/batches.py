@@ -33,6 +33,11 @@ class AbandonedError(Exception):
     """The tournament has ended, another attempt has taken over, or this worker is stopping."""
 
 
+def contest_task(contest_id: str, stopping: threading.Event) -> Task:
+    """A whole class waits for a contest, so it has the share of ten owners."""
+    return Task(contest_id, stopping, weight=10)
+
+
 class Attempt:
     def __init__(
         self, database: Database, tournament_id: str, number: int, stopping: threading.Event
@@ -46,9 +51,13 @@ class Attempt:
 
     def run(self) -> None:
         already_played = self._begin()
-        task = Task(self.tournament.charged_to or self.tournament.account, self.stopping)
+        tournament = self.tournament
+        if tournament.contest_id and not tournament.charged_to:
+            task = contest_task(tournament.contest_id, self.stopping)
+        else:
+            task = Task(tournament.charged_to or tournament.owner_id, self.stopping)
         try:
-            with closing(task), task.running(), Holding(self.tournament.schedule_bytes):
+            with closing(task), task.running(), Holding(tournament.schedule_bytes):
                 if already_played or self._store(self._play(task)):
                     self._finish()
         except GoneError:
