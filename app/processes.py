@@ -19,7 +19,7 @@ from app.engine.playing.readiness import warm_up
 from app.errors import UnavailableError
 from app.pacing import budget, processors
 from app.server import create_app
-from app.settings import Settings
+from app.settings import Settings, usable_cores
 from app.storage.database import Database
 from app.storage.migrate import migrate
 from app.worker.worker import Worker
@@ -31,13 +31,14 @@ OPEN_FILES = 10_000
 
 def _prepare(settings: Settings) -> None:
     logs.configure(settings.log_level)
-    # The task beyond the threads keeps the cores busy while another waits for the database.
-    budget.size, processors.count = settings.memory, max(settings.workers, 1) + 1
+    budget.size, processors.count = settings.memory, settings.workers or usable_cores()
     # A thread that leaves a kernel would otherwise wait 5 ms for one that is running Python.
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(0.0002)
     # What was imported lives for ever, and looking through it makes every full collection slow.
     gc.freeze()
     gc.enable()
+    # A full collection stops every thread, for tenths of a second when many streams are open.
+    gc.set_threshold(2_000, 10, 100)
     if sys.platform != "win32":
         import resource
 
@@ -55,6 +56,7 @@ def _needing_the_engine(stop: Callable[[], None]) -> Iterator[None]:
     def watch() -> None:
         try:
             warm_up()
+            gc.freeze()
         except UnavailableError as fault:
             faults.append(fault)
             stop()

@@ -19,7 +19,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 LEAST_MEMORY = 256 * 2**20
 
 
-def _usable_cores() -> int:
+def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -46,7 +46,7 @@ class Settings(BaseSettings):
     data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("expert-arena"))
     database_url: SecretStr | None = None
     admin_key: SecretStr | None = None
-    workers: Annotated[int, Field(ge=0, le=1024)] = Field(default_factory=_usable_cores)
+    workers: Annotated[int, Field(ge=0, le=1024)] = Field(default_factory=usable_cores)
     memory: Annotated[ByteSize, Field(ge=LEAST_MEMORY)] = ByteSize(2**30)
     quota: ByteSize = ByteSize(4 * 2**30)
     private: bool = False

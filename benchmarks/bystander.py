@@ -1,6 +1,6 @@
 """What one user waits for, while every habit of `crowd` goes on at once from the same address.
 
-The server is killed if it passes 2 GB, counted as its proportional set size.
+The server is killed if it passes 2 GB, counting its own pages and the files that it maps.
 """
 
 import math
@@ -18,8 +18,9 @@ from benchmarks.crowd import HABITS, Crowd
 from benchmarks.inputs import Inputs
 from harness.servers import Api
 
-HEADER = ("What", "Times", "Median", "95th percentile", "Longest")
+HEADER = ("What", "Times", "Median", "95th percentile", "Longest", "Longest as the crowd arrives")
 SECONDS = float(os.environ.get("ARENA_BENCH_SECONDS", 60))
+ARRIVAL_SECONDS = 10
 MOST_BYTES = 2 * 10**9
 CLASS = 15
 
@@ -57,10 +58,15 @@ def stand_by(url, key, contest, for_seconds):
 
 
 def hold_to_the_cap(server, stopping):
-    """Gives the peak."""
-    peak, rollup = 0, Path(f"/proc/{server.process.pid}/smaps_rollup")
-    while not stopping.wait(0.25):
-        peak = max(peak, 1024 * int(rollup.read_text().split("Pss:")[1].split()[0]))
+    """Gives the peak. Mapped files are counted once, since reading their size stops the server."""
+
+    def size(file, field):
+        text = Path(f"/proc/{server.process.pid}/{file}").read_text()
+        return 1024 * int(text.split(f"{field}:")[1].split()[0])
+
+    peak, files = 0, size("smaps_rollup", "Pss_File")
+    while not stopping.wait(0.05):
+        peak = max(peak, files + size("status", "RssAnon"))
         if peak > MOST_BYTES:
             server.process.kill()
             raise MemoryError(f"the server took {peak:,} bytes")
@@ -98,13 +104,14 @@ def run(bench):
         peak = pool.submit(hold_to_the_cap, server, stopping)
         outcomes = {title: pool.submit(keep_up, habit) for title, habit in HABITS.items()}
         try:
+            at_first = apart.submit(stand_by, *bystander, ARRIVAL_SECONDS).result()
             waits = apart.submit(stand_by, *bystander, SECONDS).result()
         finally:
             stopping.set()
 
     for title, taken in waits.items():
         high = sorted(taken)[math.ceil(0.95 * len(taken)) - 1]
-        figures = map(duration, (statistics.median(taken), high, max(taken)))
+        figures = map(duration, (statistics.median(taken), high, max(taken), max(at_first[title])))
         show(title, str(len(taken)), *figures)
     print(f"\nThe server's memory peaked at {peak.result() / 1e6:,.0f} MB. Meanwhile:\n")
     for title, counts in outcomes.items():

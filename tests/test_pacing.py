@@ -24,18 +24,21 @@ def clock(monkeypatch):
 
 def shares(clock, processors, runners, slices):
     had = dict.fromkeys((runner.owner for runner in runners), 0)
+    running = []
     for _ in range(slices):
         for runner in runners:
-            processors.ask(runner)
-        for runner in runners:
-            had[runner.owner] += processors.ask(runner)
+            processors.ask(runner, 0.02 * (runner in running))
+        running = [runner for runner in runners if processors.ask(runner)]
+        for runner in running:
+            had[runner.owner] += 1
         clock.now += 0.02
     return had
 
 
 def test_owners_get_equal_time_however_many_tasks_they_have(clock):
     runners = [Runner("many") for _ in range(20)] + [Runner("one")]
-    assert shares(clock, Processors(1), runners, 200) == pytest.approx(
+    shares(clock, processors := Processors(1), runners, 200)
+    assert shares(clock, processors, runners, 200) == pytest.approx(
         {"many": 100, "one": 100}, abs=2
     )
 
@@ -46,8 +49,12 @@ def test_a_newcomer_goes_before_those_who_have_been_busy(clock):
     assert shares(clock, processors, [*busy, Runner("new")], 25)["new"] == 25
 
 
+def test_an_owner_alone_has_every_core(clock):
+    assert shares(clock, Processors(4), [Runner("alone") for _ in range(9)], 10) == {"alone": 50}
+
+
 def test_only_compiled_work_goes_on_beside_a_newcomer(clock):
-    processors, busy = Processors(3), [Runner("python"), Runner("kernels", is_compiled=True)]
+    processors, busy = Processors(3), [Runner("python"), Runner("kernels", needs_gil=False)]
     shares(clock, processors, busy, 500)
     had = shares(clock, processors, [*busy, Runner("new")], 25)
     assert had == {"python": 0, "kernels": 25, "new": 25}

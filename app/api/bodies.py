@@ -14,7 +14,7 @@ from app import limits
 from app.api import costly
 from app.api.exchanges import PIECE_BYTES, exchange
 from app.formats import json_text
-from app.pacing import Holding
+from app.pacing import Holding, rush
 
 SILENT_SECONDS = 20
 LEAST_BYTES_A_SECOND = 2**14
@@ -32,6 +32,7 @@ class GuardedRequest(Request):
     async def body(self) -> bytes:
         if not hasattr(self, "_body"):
             await self._check_key()
+            rush.end(exchange.get())
             self._body = await self._read()
         return self._body
 

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from pydantic_core import to_json
 
 from app.api.exchanges import Exchange, exchange
-from app.pacing import MIB, GoneError
+from app.pacing import MIB, GoneError, rush
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -27,6 +27,7 @@ _threads = CapacityLimiter(math.inf)
 
 
 async def _begin(this: Exchange) -> None:
+    rush.end(this)
     key = this.task.owner, this.scope["route"].name
     places = _places.setdefault(key, Semaphore(AT_ONCE))
     await places.acquire()

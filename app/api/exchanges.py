@@ -8,12 +8,11 @@ from contextvars import ContextVar
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.pacing import Task, budget
-from app.pacing.tasks import MEMORY_POLL_SECONDS
+from app.pacing import Task, budget, rush
 
 # A connection buffers about this much in any case.
 PIECE_BYTES = 2**17
-ROOM_SECONDS = 60
+ROOM_SECONDS, ROOM_POLL_SECONDS = 60, 0.2
 
 
 class Exchange:
@@ -36,14 +35,16 @@ class Exchange:
             if time.monotonic() > deadline:
                 cause = "there is no memory free for it, perhaps because of your other requests"
                 raise HTTPException(503, f"{cause}: try again shortly")
-            await asyncio.sleep(MEMORY_POLL_SECONDS)
+            await asyncio.sleep(ROOM_POLL_SECONDS)
 
     def rest(self, unsent_bytes: int = 0) -> None:
+        rush.end(self)
         self.while_working.close()
         self.is_working = False
         budget.settle(self.task.memory, self.kept_bytes + unsent_bytes)
 
     def close(self) -> None:
+        rush.end(self)
         self.task.gone.set()
         self.while_working.close()
         self.task.close()
@@ -76,6 +77,7 @@ class Exchanges:
             this.rest()
             await send(message)
 
+        rush.begin(this)
         try:
             await self.app(scope, receive, send_in_pieces)
         finally:

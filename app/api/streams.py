@@ -1,5 +1,7 @@
 """Event streams and requests that wait stay open, so there can only be so many."""
 
+import asyncio
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +9,10 @@ from contextlib import contextmanager
 from app import limits
 from app.errors import TooManyError
 
+GAP_SECONDS = 0.002
+
 _open: Counter[str] = Counter()
+_next_at: dict[str, float] = {}
 
 
 @contextmanager
@@ -24,3 +29,13 @@ def counted(owner: str) -> Iterator[None]:
         _open[owner] -= 1
         if not _open[owner]:
             del _open[owner]
+            _next_at.pop(owner, None)
+
+
+async def wait_in_line(owner: str) -> None:
+    """An owner's streams are told of a change one by one: all at once would hold the event loop."""
+    if _open[owner] > 1:
+        now = time.monotonic()
+        at = max(_next_at.get(owner, now), now)
+        _next_at[owner] = at + GAP_SECONDS
+        await asyncio.sleep(at - now)

@@ -9,6 +9,7 @@ from typing import Annotated, Any, TypeVar
 from fastapi import Depends, Header
 from fastapi.concurrency import run_in_threadpool
 
+from app.api import streams
 from app.api.exchanges import exchange
 from app.errors import NotFoundError
 from app.storage.database import OUTAGES, Database
@@ -18,7 +19,6 @@ T = TypeVar("T")
 LONGEST_SECONDS = 3600
 # How soon a change that another process made is noticed.
 POLL_SECONDS = 0.1
-WOKEN_AT_ONCE, BREATH_SECONDS = 20, 0.005
 
 
 async def _seconds(
@@ -35,7 +35,7 @@ Wait = Annotated[float, Depends(_seconds)]
 
 class _Watch:
     def __init__(self, database: Database, topic: str, read: Callable[[], Any]) -> None:
-        self.followers: dict[asyncio.Event, None] = {}
+        self.followers: set[asyncio.Event] = set()
         self.state: Any = None
         self.has_ended = False
         self.task = asyncio.create_task(self._run(database, topic, read))
@@ -48,20 +48,16 @@ class _Watch:
                     with suppress(*OUTAGES):
                         before, self.state = self.state, await run_in_threadpool(read)
                         if self.state != before:
-                            await self._wake_in_turn()
+                            self._wake()
         except NotFoundError:
             pass
         finally:
             self.has_ended = True
-            for follower in self.followers:
-                follower.set()
+            self._wake()
 
-    async def _wake_in_turn(self) -> None:
-        """A thousand at once would hold the event loop. The newest are likely to be waiting."""
-        for count, follower in enumerate(reversed(list(self.followers)), start=1):
+    def _wake(self) -> None:
+        for follower in self.followers:
             follower.set()
-            if count % WOKEN_AT_ONCE == 0:
-                await asyncio.sleep(BREATH_SECONDS)
 
 
 _watches: dict[str, _Watch] = {}
@@ -71,15 +67,16 @@ async def changes(database: Database, topic: str, read: Callable[[], T]) -> Asyn
     """A reading, and then each one that differs. A slow follower skips to the latest."""
     watch = _watches[topic] = _watches.get(topic) or _Watch(database, topic, read)
     changed = asyncio.Event()
-    watch.followers[changed] = None
+    watch.followers.add(changed)
     try:
         while not watch.has_ended:
+            await streams.wait_in_line(exchange.get().task.owner)
             changed.clear()
             if watch.state is not None:
                 yield watch.state
             await changed.wait()
     finally:
-        del watch.followers[changed]
+        watch.followers.discard(changed)
         if not watch.followers:
             watch.task.cancel()
             del _watches[topic]

@@ -6,6 +6,7 @@ task, as in `app.local`, neither does anything.
 
 from app.pacing.memory import MIB, budget
 from app.pacing.processors import processors
+from app.pacing.rush import rush
 from app.pacing.tasks import GoneError, Holding, Task, easy_bytes, pause, unpaced
 
 __all__ = [
@@ -17,5 +18,6 @@ __all__ = [
     "easy_bytes",
     "pause",
     "processors",
+    "rush",
     "unpaced",
 ]

@@ -3,14 +3,14 @@
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Hashable
 from dataclasses import dataclass, field
+from itertools import islice
 
 HALF_LIFE_SECONDS = 10
-# Python runs one thread at a time, so a task beside another slows it however many cores there are.
-# An owner that has had twice what another has, and this much more, does not run Python beside it.
-GRACE_SECONDS = 0.25
-_FORGOTTEN_SECONDS = 1e-4
+MOMENT_SECONDS, SHORT_SECONDS = 0.05, 0.6
+# A task that has not asked for so long may be blocked on a paused one, so it keeps nobody waiting.
+OVERDUE_SECONDS = 0.5
+_FORGOTTEN_SECONDS = 1e-3
 
 
 @dataclass(eq=False)
@@ -18,65 +18,71 @@ class Runner:
     owner: str
     weight: float = 1
     """How many owners' shares its owner has."""
+    needs_gil: bool = True
     may_run: threading.Event = field(default_factory=threading.Event)
-    is_running: bool = False
-    """It runs on until its next pause, even once it may not."""
-    is_compiled: bool = False
-    """Whether it leaves Python to the others for nearly all its time."""
+    seconds: float = 0.0
+    asked_at: float = 0.0
+
+    def rank(self, owners_seconds: float) -> tuple[float, float]:
+        """A task that may be nearly over counts for down to a quarter, so that short ones end."""
+        return owners_seconds * min(max(self.seconds / SHORT_SECONDS, 0.25), 1), self.seconds
 
 
 class Processors:
-    """A newcomer starts at once, without waiting for the task that it displaces to pause.
-
-    Time is charged by the clock, so a task that is blocked on a paused one soon gives way to it.
-    """
+    """A newcomer starts at once, without waiting for the task that it displaces to pause."""
 
     def __init__(self, count: int) -> None:
         self.count = count
         self._lock = threading.Lock()
         self._runners: dict[Runner, None] = {}
-        self._seconds: dict[Hashable, float] = defaultdict(float)
-        """Of each owner and each runner."""
-        self._charged_at = time.monotonic()
+        self._seconds: dict[str, float] = defaultdict(float)
+        self._decayed_at = time.monotonic()
 
-    def ask(self, runner: Runner) -> bool:
+    def ask(self, runner: Runner, spent: float = 0.0) -> bool:
         """Whether it may run now. If not, its event is set when it may."""
         with self._lock:
-            self._charge()
-            self._runners[runner] = None
-            self._choose()
-            runner.is_running = runner.may_run.is_set()
-            return runner.is_running
+            self._runners[runner], runner.asked_at = None, time.monotonic()
+            self._choose(runner, spent)
+            return runner.may_run.is_set()
 
-    def leave(self, runner: Runner) -> None:
+    def leave(self, runner: Runner, spent: float = 0.0) -> None:
         with self._lock:
-            self._charge()
             self._runners.pop(runner, None)
-            runner.is_running = False
-            self._choose()
+            self._choose(runner, spent)
 
-    def _charge(self) -> None:
+    def _decay(self, now: float) -> None:
+        if (elapsed := now - self._decayed_at) > HALF_LIFE_SECONDS / 10:
+            kept, self._decayed_at = 0.5 ** (elapsed / HALF_LIFE_SECONDS), now
+            recent = (each for each in self._seconds.items() if each[1] > _FORGOTTEN_SECONDS)
+            self._seconds = defaultdict(float, {owner: kept * had for owner, had in recent})
+            for runner in self._runners:
+                runner.seconds *= kept
+
+    def _choose(self, charged: Runner, spent: float) -> None:
         now = time.monotonic()
-        elapsed, self._charged_at = now - self._charged_at, now
-        kept = 0.5 ** (elapsed / HALF_LIFE_SECONDS)
-        recent = {who: kept * had for who, had in self._seconds.items() if had > _FORGOTTEN_SECONDS}
-        self._seconds = defaultdict(float, recent)
-        for runner in self._runners:
-            if runner.is_running:
-                self._seconds[runner.owner] += elapsed / runner.weight
-                self._seconds[runner] += elapsed
-
-    def _choose(self) -> None:
+        self._decay(now)
         seconds = self._seconds
-        ranked = sorted(self._runners, key=lambda each: (seconds[each.owner], seconds[each]))
-        least = next((seconds[each.owner] for each in ranked if not each.is_compiled), 0.0)
-        free = self.count
+        seconds[charged.owner] += spent / charged.weight
+        charged.seconds += spent
+        asking = (each for each in self._runners if now - each.asked_at < OVERDUE_SECONDS)
+        ranked = sorted(asking, key=lambda each: each.rank(seconds[each.owner]))
+        chosen = self._chosen(ranked)
         for runner in ranked:
-            if free and (runner.is_compiled or seconds[runner.owner] <= 2 * least + GRACE_SECONDS):
-                free -= 1
-                runner.may_run.set()
-            else:
+            if runner not in chosen:
                 runner.may_run.clear()
+            elif not runner.may_run.is_set():
+                runner.may_run.set()
+
+    def _chosen(self, ranked: list[Runner]) -> list[Runner]:
+        """There is one more than there are cores, for while another waits on the database."""
+        if all(each.owner == ranked[0].owner for each in ranked):
+            return ranked[: self.count + 1]
+        # Among several owners, a second task that needs the GIL would only slow every request.
+        first = next((each for each in ranked if each.needs_gil), None)
+        chosen = [each for each in ranked if each is first or not each.needs_gil][: self.count]
+        # The place that is over goes to one that has just begun, as most need only a moment.
+        new = (each for each in ranked if each.seconds < MOMENT_SECONDS and each not in chosen)
+        return [*chosen, *islice(new, 1)]
 
 
-processors = Processors(2)
+processors = Processors(1)

@@ -9,10 +9,11 @@ from typing import Self
 
 from app.pacing.memory import Holder, budget
 from app.pacing.processors import Runner, processors
+from app.pacing.rush import rush
 
 SLICE_SECONDS = 0.02
 # How soon a task that waits notices that it is not wanted, or that those ahead of it are blocked.
-WAKE_SECONDS = 0.25
+WAKE_SECONDS = 0.2
 MEMORY_POLL_SECONDS = 0.02
 
 _current: ContextVar["Task | None"] = ContextVar("task", default=None)
@@ -27,7 +28,9 @@ class Task:
         self.owner, self.gone = owner, gone or threading.Event()
         self.memory = Holder(owner)
         self.runner = Runner(owner, weight)
-        self.slice_ends = 0.0
+        self.slice_ends = self._next_pass = 0.0
+        self._began: tuple[float, float] | None = None
+        """Its slice, by its thread's processor time and by the clock."""
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -37,7 +40,7 @@ class Task:
             self.give_way()
             yield
         finally:
-            processors.leave(self.runner)
+            processors.leave(self.runner, self._end_slice())
             _current.reset(token)
             if self.gone.is_set():
                 self.close()
@@ -48,25 +51,43 @@ class Task:
 
     def give_way(self) -> None:
         while not self.gone.is_set():
-            if processors.ask(self.runner):
+            if processors.ask(self.runner, self._end_slice()):
+                self._began = time.thread_time(), time.monotonic()
                 self.slice_ends = time.monotonic() + SLICE_SECONDS
                 return
             self.runner.may_run.wait(WAKE_SECONDS)
         raise GoneError
 
+    def let_requests_pass(self) -> None:
+        """It keeps a quarter of its time, however many there are."""
+        if (began := time.monotonic()) > self._next_pass:
+            rush.is_over.wait(SLICE_SECONDS)
+            ended = time.monotonic()
+            self._next_pass = ended + (ended - began) / 3
+
+    def _end_slice(self) -> float:
+        """The seconds to charge. The clock counts a little, for work done in another thread."""
+        began, self._began, self.slice_ends = self._began, None, 0.0
+        return max(time.thread_time() - began[0], (time.monotonic() - began[1]) / 4) if began else 0
+
     def hold(self, size: int) -> None:
         """Waits until there is room."""
         while not budget.resize(self.memory, size):
-            processors.leave(self.runner)
-            self.slice_ends = 0.0
+            processors.leave(self.runner, self._end_slice())
             if self.gone.wait(MEMORY_POLL_SECONDS):
                 raise GoneError
 
 
-def pause() -> None:
-    """Lets others run if they have had less. It raises `GoneError` if the task is not wanted."""
+def pause(needs_gil: bool = True) -> None:
+    """Lets others run if they have had less. It raises `GoneError` if the task is not wanted.
+
+    `needs_gil` is false between long calls of compiled code.
+    """
     task = _current.get()
+    if task and needs_gil and rush.requests:
+        task.let_requests_pass()
     if task and time.monotonic() > task.slice_ends:
+        task.runner.needs_gil = needs_gil
         task.give_way()
 
 

@@ -54,7 +54,7 @@ def refill(database: Database, connection: Connection, account: str, lane: str) 
     waiting = batches.c.state == "waiting"
     count, concurrency = fleet(connection)
     queued = select(func.count()).where(active, in_lane, batches.c.state == "queued")
-    room = count * concurrency + 1 - (connection.scalar(queued) or 0)
+    room = count * concurrency - (connection.scalar(queued) or 0)
     while room > 0:
         # The tournament that has had the least goes next, so a new one starts at once.
         candidates = select(tournaments.c.id).where(active, exists().where(in_lane, waiting))

@@ -53,9 +53,13 @@ class Kernel:
                 self._compiled = copy_context().run(self._compile)
         return int(self._compiled.address)
 
-    def __call__(self, block: Block) -> int:
-        """Run a kernel of one struct on its block. ctypes releases the GIL meanwhile."""
-        return int(_OF_ONE_STRUCT(self.load())(block.ctypes.data))
+    def __call__(self, block: Block, is_brief: bool = False) -> int:
+        """Run a kernel of one struct on its block.
+
+        The GIL is released unless it is brief, since getting it back can take a millisecond.
+        """
+        return int((_BRIEF if is_brief else _LONG)(self.load())(block.ctypes.data))
 
 
-_OF_ONE_STRUCT = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)
+_LONG = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)
+_BRIEF = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)

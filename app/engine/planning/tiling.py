@@ -145,8 +145,7 @@ class _Tiler:
         if row_side is column_side:
             both = slice(max(rows.start, columns.start), min(rows.stop, columns.stop))
             programs -= row_side.program_counts[both].sum()
-        each = sandbox.SHARED_ALLOWANCES[0] + sandbox.INSTANCE_OVERHEAD
-        return bool(programs * each <= budget.size * WAVE_SHARE)
+        return bool(programs * sandbox.USUAL_INTERPRETER_BYTES <= budget.size * WAVE_SHARE)
 
     def _by_repetitions(self, tile: Tile, seconds: float, parts: int) -> Iterator[Tile]:
         lengths = self.schedule.lengths

@@ -16,6 +16,8 @@ from app.pacing import Holding, pause
 
 # A window stays within the processor's cache, and ends soon enough for a cancellation to be quick.
 WINDOW_TURNS, WINDOW_BYTES, WINDOW_NANOSECONDS = 2**19, 2**22, 5e7
+TAPE_BYTES_A_TURN = 16
+BRIEF_NANOSECONDS = 2e6
 TRACKS = ("row_actions", "column_actions", "row_experts", "column_experts", "costs")
 
 
@@ -33,7 +35,7 @@ class Play:
         prints_of: int | None = None,
     ) -> None:
         self.schedule, self.pulse, self._prints_of = schedule, pulse, prints_of
-        self._memory = Holding(bytes_to_play(schedule, tile) + 2 * WINDOW_BYTES)
+        self._memory = Holding(bytes_to_play(schedule, tile))
         self.tile_state = TileState(schedule, tile)
         self.waves = Waves(self.tile_state)
         self._lockstep: Lockstep | None = None
@@ -44,10 +46,13 @@ class Play:
         self.position, self.length = 0, int(self.tile_state.matches.stops[-1])
 
         pairings, game = self.tile_state.pairings, schedule.setup.game
-        compiled = schedule.turn_nanoseconds(pairings.rows, pairings.columns)[~pairings.sandboxed]
+        self._nanoseconds = schedule.turn_nanoseconds(pairings.rows, pairings.columns)
+        compiled = self._nanoseconds[~pairings.sandboxed]
         by_time = WINDOW_NANOSECONDS / compiled.max(initial=1)
         by_size = WINDOW_BYTES / max(game.bytes_per_turn(), 1)
         self.window = max(1, int(min(WINDOW_TURNS, by_size, by_time)))
+        on_tape = min(self.window, self.length) * (TAPE_BYTES_A_TURN + game.bytes_per_turn())
+        self._memory.resize(self._memory.size + on_tape)
         self._wave_stop = 0 if pairings.sandboxed.any() else self.length
         """On the tape."""
 
@@ -55,7 +60,7 @@ class Play:
         """Play on, up to a place on the tape or else to its end."""
         stop = self.length if stop is None else stop
         while self.position < stop:
-            pause()
+            pause(needs_gil=self._lockstep is not None)
             yield self._open_wave(stop) if self.position == self._wave_stop else self._play_on(stop)
             self.pulse(self.position / self.length)
         if self.position == self.length:
@@ -123,6 +128,9 @@ class Play:
         turns = np.minimum(stops, tape.stop) - np.maximum(starts, tape.start)
         rounds = int(turns[matches].max())
         advance(self._work(tape, matches, stride=0))
+        is_brief = (
+            self._nanoseconds[self.tile_state.matches.pairings[matches]].sum() < BRIEF_NANOSECONDS
+        )
         last_rounds = set((turns[matches] - 1).tolist())
         for round_ in range(rounds):
             if round_ == 0 or round_ in last_rounds:
@@ -131,7 +139,7 @@ class Play:
                 lockstep.move(active=turns > round_)
             except TooSlowError as slow:
                 raise SlowEntrantError(self.waves.owner_of(*slow.args)) from None
-            advance(one_turn)
+            advance(one_turn, is_brief)
             self.pulse((tape.start + (tape.stop - tape.start) * round_ / rounds) / self.length)
         # The last turns come in order, so the ledger's sums are the same in any size of wave.
         advance(self._work(tape, matches, stride=1))

@@ -17,6 +17,8 @@ from app.pacing import budget, easy_bytes
 
 # A wave may pass its plan by so much before it begins again with fewer matches.
 SLACK = 1.5
+# Smaller waves would be mostly overhead, so it is better to wait for this much.
+LEAST_BYTES = 8 * sandbox.USUAL_INTERPRETER_BYTES
 # What an entrant may spend in a tile on top of twice what was expected of it.
 PATIENCE_NANOSECONDS = 5e7
 
@@ -54,15 +56,15 @@ class Waves:
 
     def next(self, first: int, stop: int) -> Wave:
         """As many of these matches as seem to fit, by what their programs have needed so far."""
-        tile_state, planned = self._tile_state, float(easy_bytes())
+        tile_state, planned = self._tile_state, float(max(easy_bytes(), LEAST_BYTES))
         programs: dict[sandbox.Payload, list[SeatedProgram]] = defaultdict(list)
         state_bytes = size = accepted = 0
         for match in map(int, first + np.flatnonzero(tile_state.sandboxed[first:stop])):
             seated = list(self._seated(match))
             own_state = 8 * int(tile_state.pairings.words[tile_state.matches.pairings[match]])
             for payload, program in seated:
-                if len(programs[payload]) % payload.group_size == 0:
-                    size += payload.interpreter_bytes(payload.group_size)
+                in_last = len(programs[payload]) % payload.group_size
+                size += payload.interpreter_bytes(in_last + 1) - payload.interpreter_bytes(in_last)
                 programs[payload].append(program)
             size += own_state
             if not state_bytes:

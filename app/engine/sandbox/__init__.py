@@ -1,6 +1,6 @@
 """Plays submitted Python in CPython compiled to WebAssembly. See docs/python-strategies.md."""
 
-from app.engine.sandbox.budgets import INSTANCE_OVERHEAD, NANOSECONDS_A_STEP, SHARED_ALLOWANCES
+from app.engine.sandbox.budgets import NANOSECONDS_A_STEP, USUAL_INTERPRETER_BYTES
 from app.engine.sandbox.compiler import may_draw
 from app.engine.sandbox.diagnosis import OVER_WORK_LIMIT
 from app.engine.sandbox.guest.protocol import FAILED, FIRST, IDLE

@@ -24,8 +24,11 @@ GROUP_SIZE = 128
 # An interpreter starts with the first allowance and is replayed with the next when it runs out,
 # so that the host knows roughly what each one holds.
 LONE_ALLOWANCES = (MIB // 8, 2 * MIB, 8 * MIB, 16 * MIB, MEMORY_LIMIT)
-SHARED_ALLOWANCES = (1 * MIB, 4 * MIB, MEMORY_LIMIT // 2)
+SHARED_ALLOWANCES = (MIB // 4, 1 * MIB, 4 * MIB, MEMORY_LIMIT // 2)
+# What a short match of a simple program takes.
+LEAST_BYTES_A_MATCH = 6_000
 COMPILING_ALLOWANCES = (4 * MIB, 128 * MIB)
 # The pages of the bare interpreter that an instance writes to. Windows copies them all,
 # and macOS has not been measured.
 INSTANCE_OVERHEAD = (1 if sys.platform == "linux" else 13) * MIB
+USUAL_INTERPRETER_BYTES = 1 * MIB + INSTANCE_OVERHEAD

@@ -52,8 +52,8 @@ def describe_failure(
 
 
 def play_alone(payload: Payload, seed: int, play: Callable[[Session], None]) -> Session:
-    """One match, until `play` returns or it traps. It begins again if it can have more room."""
-    allowance, deep = payload.allowance(1), payload.deep
+    """One match, until `play` returns or it traps. It begins again if the trap can be avoided."""
+    before = allowance, *_ = payload.allowance(1), payload.deep, payload.is_steady
     with (
         Holding(allowance + INSTANCE_OVERHEAD),
         closing(Session(payload, [seed], allowance)) as session,
@@ -67,8 +67,8 @@ def play_alone(payload: Payload, seed: int, play: Callable[[Session], None]) -> 
             payload.deep = True
         except TrapError:
             pass
-    has_more_room = (payload.allowance(1), payload.deep) != (allowance, deep)
-    return play_alone(payload, seed, play) if has_more_room else session
+    has_learned = (payload.allowance(1), payload.deep, payload.is_steady) != before
+    return play_alone(payload, seed, play) if has_learned else session
 
 
 def _replay(session: Session, turns: Log, count: int) -> None:

@@ -7,7 +7,13 @@ from app.engine.sandbox.diagnosis import describe_failure, explain_trap
 from app.engine.sandbox.guest.protocol import FAILED_MARK, IDLE_MARK
 from app.engine.sandbox.log import Log
 from app.engine.sandbox.payload import Payload
-from app.engine.sandbox.records import Failure, OutOfMemoryError, OutOfStackError, TrapError
+from app.engine.sandbox.records import (
+    Failure,
+    NotBriefError,
+    OutOfMemoryError,
+    OutOfStackError,
+    TrapError,
+)
 from app.engine.sandbox.room import Room
 from app.engine.sandbox.session import Session
 
@@ -123,7 +129,9 @@ class Group:
             payload.outgrown = max(payload.outgrown, self._allowance / count)
         if isinstance(trap, OutOfStackError) and was_shallow:
             payload.deep = True
-        elif is_full and payload.allowance(count) > self._allowance:
+        elif isinstance(trap, NotBriefError) or (
+            is_full and payload.allowance(count) > self._allowance
+        ):
             pass
         elif count > 1:
             size = 1 if any(note.unshareable for note in notes) else -(-count // _PARTS)

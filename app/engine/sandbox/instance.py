@@ -32,7 +32,8 @@ _library = ctypes.PyDLL(ffi.dll._name)
 _set_fuel, _get_fuel = _library.wasmtime_context_set_fuel, _library.wasmtime_context_get_fuel
 _delete_value = _library.wasmtime_component_val_delete
 _call = ctypes.CDLL(ffi.dll._name).wasmtime_component_func_call
-_call.restype = ctypes.c_void_p
+_brief_call = _library.wasmtime_component_func_call
+_call.restype = _brief_call.restype = ctypes.c_void_p
 _ONE = ctypes.c_size_t(1)
 
 
@@ -128,7 +129,7 @@ class Instance:
     def command(self, steps: int, *request: object) -> str:
         return self.call(steps, json.dumps(request), self._command)
 
-    def call(self, steps: int, text: str, export: object = None) -> str:
+    def call(self, steps: int, text: str, export: object = None, is_brief: bool = False) -> str:
         """Call `play`, or another export, with an allowance of steps."""
         request, reply, fuel = self._references
         self._request.data = encoded = text.encode()
@@ -136,7 +137,8 @@ class Instance:
         self._fuel.value = steps
         _calling.instance = self
         _set_fuel(self._context, self._fuel)
-        error = _call(export or self._play, self._context, request, _ONE, reply, _ONE)
+        call = _brief_call if is_brief else _call
+        error = call(export or self._play, self._context, request, _ONE, reply, _ONE)
         if error:
             raise _explain(error)
         _get_fuel(self._context, fuel)
@@ -169,7 +171,7 @@ class Instance:
 
 
 class DeepInstance(Instance):
-    def call(self, steps: int, text: str, export: object = None) -> str:
+    def call(self, steps: int, text: str, export: object = None, is_brief: bool = False) -> str:
         return stacks.deep_thread().submit(super().call, steps, text, export).result()
 
 

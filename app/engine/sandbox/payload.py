@@ -32,7 +32,9 @@ class Payload:
 
         self.deep = False
         """Set once a match has outgrown the shallow stack."""
-        self.outgrown = 0.0
+        self.is_steady = True
+        """Until a long call has come straight after a short one."""
+        self.outgrown: float = budgets.LEAST_BYTES_A_MATCH
         """The most bytes a match that an interpreter has had, and has run out of."""
         self.most_together = budgets.GROUP_SIZE if self.compiled.get("shareable") else 1
         self.traps: dict[bytes, Failure] = {}
@@ -42,16 +44,16 @@ class Payload:
         self.patience = math.inf
         """The steps after which `TooSlowError` is raised."""
 
-    def pause(self) -> None:
+    def pause(self, needs_gil: bool) -> None:
         """Between two calls into an interpreter."""
-        pause()
+        pause(needs_gil)
         if self.steps_to_start + self.steps_to_move > self.patience:
             raise TooSlowError(self)
 
     @property
     def group_size(self) -> int:
         """How many matches are likely to last in one interpreter."""
-        fitting = (budgets.SHARED_ALLOWANCES[-1] - 1) // max(self.outgrown, 1)
+        fitting = (budgets.SHARED_ALLOWANCES[-1] - 1) // self.outgrown
         return max(1, min(self.most_together, int(fitting)))
 
     def allowance(self, matches: int) -> int:
@@ -60,4 +62,4 @@ class Payload:
         return next((size for size in sizes if size / matches > self.outgrown), sizes[-1])
 
     def interpreter_bytes(self, matches: int) -> int:
-        return self.allowance(matches) + budgets.INSTANCE_OVERHEAD
+        return self.allowance(matches) + budgets.INSTANCE_OVERHEAD if matches else 0

@@ -46,6 +46,10 @@ class OutOfStepsError(TrapError):
     pass
 
 
+class NotBriefError(TrapError):
+    """A call that kept the GIL has gone on for too long. It is no fault of the program's."""
+
+
 class OverWorkLimitError(TrapError):
     pass
 

@@ -3,13 +3,14 @@
 from app.engine.sandbox import budgets
 from app.engine.sandbox.guest.protocol import IDLE_MARK
 from app.engine.sandbox.payload import Payload
-from app.engine.sandbox.records import OutOfStepsError, OverWorkLimitError, TrapError
+from app.engine.sandbox.records import NotBriefError, OutOfStepsError, OverWorkLimitError, TrapError
 from app.engine.sandbox.runtime import runtime
 
 # What tracing a move may add to its cost.
 _TRACING_STEPS = 20_000_000
 # Matches together get only so many turns' work in advance, so those that must part do it early.
 _TURNS_ADVANCED = 32
+_BRIEF_STEPS, _MOST_BRIEF_STEPS = 500_000, 10_000_000
 
 
 class Session:
@@ -26,7 +27,7 @@ class Session:
         self._per_turn = budgets.STEPS_PER_TURN // self._margin
         self._extra_steps = 0
         self._debts: list[int] = []
-        self._calls = 0
+        self._calls, self._was_brief = 0, False
         self.steps_spent = 0
         self.deep = payload.deep
         self.instance = runtime(self.deep).instantiate(memory_bytes)
@@ -44,7 +45,7 @@ class Session:
         steps = budgets.STEPS_AT_START // self._margin + self._extra_steps
         started, width = 0, 1
         while seeds := self._seeds[started : started + width]:
-            self._payload.pause()
+            self._payload.pause(needs_gil=True)
             self.instance.command(steps, "start", seeds)
             self.steps_spent += self.instance.steps_used
             self._payload.steps_to_start += self.instance.steps_used
@@ -52,21 +53,36 @@ class Session:
             if any(seed is not None for seed in seeds):
                 width = max(1, len(seeds) * steps // (4 * self.instance.steps_used))
 
+    def _call(self, steps: int, played: str) -> str:
+        """After a brief call the next keeps the GIL, since getting it back can take far longer."""
+        payload, instance = self._payload, self.instance
+        is_brief = payload.is_steady and self._was_brief
+        if not is_brief or steps <= _MOST_BRIEF_STEPS:
+            moves = instance.call(steps, played, is_brief=is_brief)
+        else:
+            try:
+                moves = instance.call(_MOST_BRIEF_STEPS, played, is_brief=True)
+            except OutOfStepsError:
+                payload.is_steady = False
+                raise NotBriefError from None
+        self._was_brief = instance.steps_used < _BRIEF_STEPS
+        return moves
+
     def _call_within_work_limit(self, steps: int, played: str) -> str:
         if not (limit := self._payload.work_limit):
-            return self.instance.call(steps, played)
+            return self._call(steps, played)
         self._calls += 1
         turns = max(self._calls, limit.least_turns)
         if self._margin > 1:
             turns = min(turns, self._calls + _TURNS_ADVANCED) // budgets.WORK_MARGIN
         left = limit.steps_a_turn * turns + self._extra_steps - self.steps_spent
         try:
-            return self.instance.call(max(0, min(steps, left)), played)
+            return self._call(max(0, min(steps, left)), played)
         except OutOfStepsError as trap:
             raise OverWorkLimitError() if left < steps else trap from None
 
     def play(self, played: str) -> str:
-        self._payload.pause()
+        self._payload.pause(needs_gil=self.instance.steps_used < _BRIEF_STEPS)
         debts, instance = self._debts, self.instance
         steps = self._saved + self._extra_steps - (max(debts) if debts else 0)
         moves = self._call_within_work_limit(steps, played)

@@ -58,7 +58,7 @@ class Attempt:
             task = Task(tournament.charged_to or tournament.owner_id, self.stopping)
         try:
             with closing(task), task.running(), Holding(tournament.schedule_bytes):
-                if already_played or self._store(self._play(task)):
+                if already_played or self._store(self._play()):
                     self._finish()
         except GoneError:
             raise AbandonedError from None
@@ -97,7 +97,7 @@ class Attempt:
             connection.execute(delete(chunks).filter_by(**self._key))
             return False
 
-    def _play(self, task: Task) -> bytes:
+    def _play(self) -> bytes:
         batch, schedule = self.batch, self.results.schedule
         if self.tournament.engine != ENGINE:
             start_over(self.database, self.tournament_id, self.tournament.engine)
@@ -108,7 +108,6 @@ class Attempt:
             range(batch.repetition_start, batch.repetition_stop),
         )
         with closing(Play(schedule, tile, self._pulse)) as play:
-            task.runner.is_compiled = not play.tile_state.sandboxed.any()
             for chunk in play.chunks():
                 if play.tile_state.pairings.of_entrants:
                     content = blobs.encode_chunk(chunk)
