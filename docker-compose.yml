@@ -15,6 +15,7 @@ x-arena: &arena
 # A container sees only the variables that are named here. An empty one has its default.
 x-settings: &settings
   ARENA_LOG_LEVEL: ${ARENA_LOG_LEVEL:-}
+  ARENA_MEMORY: ${ARENA_MEMORY:-}
   ARENA_DATABASE_URL: ${ARENA_DATABASE_URL:-postgresql://arena@postgres/arena}
   # Apart from the URL, so that it may hold any character.
   PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD}
@@ -41,6 +42,7 @@ services:
       <<: *settings
       ARENA_ADMIN_KEY: ${ARENA_ADMIN_KEY:?set ARENA_ADMIN_KEY}
       ARENA_PRIVATE: ${ARENA_PRIVATE:-}
+      ARENA_QUOTA: ${ARENA_QUOTA:-}
       ARENA_CORS_ORIGINS: ${ARENA_CORS_ORIGINS:-}
       ARENA_WORKERS: "0"
       # On loopback, only a proxy on this host can connect, so it is believed about its clients.

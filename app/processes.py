@@ -1,5 +1,6 @@
 """Runs the server, or a worker alone, until it is told to stop."""
 
+import asyncio
 import gc
 import signal
 import socket
@@ -14,6 +15,7 @@ import uvicorn
 from uvicorn.server import HANDLED_SIGNALS
 
 from app import logs
+from app.api import exchanges
 from app.api.connections import KEEP_ALIVE_SECONDS, Connection
 from app.engine.playing.readiness import warm_up
 from app.errors import UnavailableError
@@ -82,13 +84,18 @@ class Server(uvicorn.Server):
             http=Connection,
             ws="none",
             timeout_keep_alive=KEEP_ALIVE_SECONDS,
-            timeout_graceful_shutdown=DRAIN_SECONDS,
+            timeout_graceful_shutdown=DRAIN_SECONDS + 1,
         )
         super().__init__(config)
 
     def run(self, sockets: list[socket.socket] | None = None) -> None:
         with _needing_the_engine(self.stop):
             super().run(sockets)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Work that outlasts the drain is answered with a 503, where uvicorn would log errors."""
+        asyncio.get_running_loop().call_later(DRAIN_SECONDS, exchanges.stop_all_work)
+        await super().shutdown(sockets)
 
     def stop(self) -> None:
         self.handle_exit(signal.SIGTERM, None)

@@ -59,7 +59,8 @@ async def run(work: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) ->
                 await _begin(this)
             return await to_thread.run_sync(paced, limiter=_threads)
         except GoneError:
-            pass
+            if not watcher.done():
+                raise HTTPException(503, "the server is stopping") from None
         finally:
             watcher.cancel()
     raise HTTPException(408, "the connection closed before the answer was ready")
@@ -76,6 +77,7 @@ async def stream(pieces: Iterator[bytes]) -> AsyncIterator[bytes]:
     try:
         while (piece := await run(next, pieces, None)) is not None:
             yield piece
-    except HTTPException:
-        if not this.task.gone.is_set():
+    except HTTPException as error:
+        # A reader that is still there must not take a part for the whole.
+        if error.status_code != 408:
             raise

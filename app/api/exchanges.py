@@ -52,6 +52,12 @@ class Exchange:
 
 
 exchange: ContextVar[Exchange] = ContextVar("exchange")
+_open: set[Exchange] = set()
+
+
+def stop_all_work() -> None:
+    for each in list(_open):
+        each.task.gone.set()
 
 
 class Exchanges:
@@ -77,8 +83,10 @@ class Exchanges:
             this.rest()
             await send(message)
 
+        _open.add(this)
         rush.begin(this)
         try:
             await self.app(scope, receive, send_in_pieces)
         finally:
+            _open.discard(this)
             this.close()

@@ -107,7 +107,7 @@ def entries(
 ) -> None:
     """List your submissions, oldest first. The staff get everyone's."""
     found = session.first(session.client.contest(name).entries(mine), limit)
-    fields = ("id", "name", "entrant", "version", "status", "disqualified")
+    fields = ("id", "name", "entrant", "version", "status", "slow", "disqualified")
     session.show(found, lambda _: terminal.records(found, *fields))
 
 

@@ -19,6 +19,12 @@ APPLICATION = "expert-arena"
 BUSY_SECONDS = 30
 # What a database that is down, full or overloaded raises. Trying again later can succeed.
 OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
+_END_FROZEN = sqlalchemy.text("""
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND usename = current_user
+        AND state = 'active' AND wait_event = 'ClientRead'
+        AND query_start < now() - make_interval(secs => :seconds)
+""")
 
 
 class Database:
@@ -86,6 +92,11 @@ class Database:
         if self.is_sqlite:
             with self._writer, self.engine.connect() as connection:
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def end_frozen_statements(self, seconds: float) -> None:
+        """Postgres has no timeout for a client that stops halfway through sending one."""
+        if not self.is_sqlite:
+            self.rows(_END_FROZEN.bindparams(seconds=seconds))
 
     def close(self) -> None:
         self.engine.dispose()

@@ -81,6 +81,8 @@ class Upkeep:
         silent = {name for (name, _), heard in self._heard.items() if now - heard > SILENCE_SECONDS}
         if silent:
             log.warning("taking over from %s", ", ".join(silent))
+            # They may hold locks that the takeover needs.
+            self.database.end_frozen_statements(SILENCE_SECONDS - 2 * BEAT_SECONDS)
             with self.database.write() as connection:
                 connection.execute(delete(workers).where(workers.c.id.in_(silent)))
         return {name for name, _ in beats} - silent

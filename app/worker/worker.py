@@ -2,12 +2,14 @@
 
 import ctypes
 import logging
+import math
 import os
 import platform
 import secrets
 import socket
 import sys
 import threading
+import time
 from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
@@ -29,6 +31,8 @@ POLL_SECONDS = {queue.QUICK: 0.1, queue.REGULAR: 0.2, queue.LONG: 0.5}
 SQLITE_POLL_SECONDS = 0.5
 # DBOS frees a batch's place just after its workflow returns, and does not poll by itself then.
 WAKE_DELAY_SECONDS = 0.005
+# How long after a batch its workflow may still be closing, or the next be starting.
+CLOSING_SECONDS = 0.1
 
 
 def _give_back_memory() -> None:
@@ -54,6 +58,7 @@ class Worker:
         self.database, self.threads, self.heartbeat_file = database, threads, heartbeat_file
         self.id = f"{socket.gethostname()}-{secrets.token_hex(4)}"
         self.ready, self.stopping = threading.Event(), threading.Event()
+        self._played_at = -math.inf
         self._thread = threading.Thread(target=self._run, name="worker", daemon=True)
 
     def start(self) -> None:
@@ -85,7 +90,7 @@ class Worker:
         with ExitStack() as stack:
             concurrency = upkeep.join()
             stack.callback(upkeep.leave)
-            stack.callback(DBOS.destroy, destroy_registry=True)
+            stack.callback(self._destroy_queue, upkeep.running)
             self._launch(concurrency, upkeep.running)
             for lane in queue.LANES:
                 stack.enter_context(
@@ -100,6 +105,11 @@ class Worker:
                     self.heartbeat_file.touch()
                 _give_back_memory()
                 self.stopping.wait(BEAT_SECONDS)
+
+    def _destroy_queue(self, running: set[str | None]) -> None:
+        """A workflow that outlives DBOS logs an error. To wait takes a second, even for none."""
+        is_busy = running or time.monotonic() - self._played_at < CLOSING_SECONDS
+        DBOS.destroy(destroy_registry=True, workflow_completion_timeout_sec=3 if is_busy else 0)
 
     def _launch(self, concurrency: int, running: set[str | None]) -> None:
         # Registered first, since DBOS takes a second to notice a queue that appears later.
@@ -133,6 +143,7 @@ class Worker:
             try:
                 attempts.run(self.database, tournament_id, number, self.stopping)
             finally:
+                self._played_at = time.monotonic()
                 running.discard(DBOS.workflow_id)
 
         @DBOS.workflow(name=queue.WORKFLOW, serialization_type=WorkflowSerializationFormat.PORTABLE)

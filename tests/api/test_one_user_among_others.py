@@ -148,7 +148,9 @@ def test_a_list_of_large_items_has_shorter_pages(own_server):
 def test_work_stops_when_its_requester_has_gone(own_server, connect):
     busy = program("for _ in range(7000): pass\nreturn 'C'")["source"]
     players = [named(f"p{n}", "python", source=f"# {n}\n{busy}") for n in range(2000)]
-    body = json.dumps({"name": "left", "game": "chicken", "players": players, "turns": 30})
+    body = json.dumps(
+        {"name": "left", "game": "prisoners-dilemma", "players": players, "turns": 30}
+    )
     head = f"POST /v1/tournaments HTTP/1.1\r\nAuthorization: Bearer {ADMIN_KEY}\r\n"
     posted = connect(
         f"{head}Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n{body}"

@@ -1,11 +1,18 @@
+import json
 import random
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
+import psycopg
 import pytest
+from sqlalchemy import text
 
 from app.local import named
+from app.storage.database import Database
 from harness.servers import Process, eventually, metric
+from tests.contests import program
 from tests.faults import WORK, results, under_way
 from tests.long_form import LONG
 
@@ -57,6 +64,17 @@ def test_survivors_take_over_and_nothing_counts_twice(tmp_path, postgres, sqlite
         assert metric(api, "arena_turns_played_total") == api.read(path)["progress"]["total"]
 
 
+def test_a_client_frozen_within_a_statement_loses_its_locks(postgres):
+    url = postgres.new_database()
+    database, locks = Database(url), text("SELECT 1 FROM pg_locks WHERE locktype = 'advisory'")
+    with closing(psycopg.connect(url)) as frozen, closing(database):
+        frozen.pgconn.enter_pipeline_mode()
+        frozen.pgconn.send_query_params(b"SELECT pg_advisory_xact_lock(1)", None)
+        frozen.pgconn.flush()
+        eventually(lambda: database.rows(locks))
+        eventually(lambda: database.end_frozen_statements(0) or not database.rows(locks))
+
+
 def test_sigterm_exits_cleanly_and_a_restart_finishes(tmp_path, one_database_url):
     server = Process(tmp_path, database_url=one_database_url).start()
     api = server.api()
@@ -64,8 +82,16 @@ def test_sigterm_exits_cleanly_and_a_restart_finishes(tmp_path, one_database_url
         [named("sea", "sea")], opponents=["random"], turns=10**8, repetitions=1, regret=False
     )
     under_way(api, path)
-    with api.stream("GET", f"{path}/events"):
+    busy = program("sum(range(50_000))\nreturn 'C'")["source"]
+    players = [named(f"p{n}", "python", source=f"# {n}\n{busy}") for n in range(2000)]
+    body = {"game": "prisoners-dilemma", "players": players, "turns": 30, "repetitions": 1}
+    with api.stream("GET", f"{path}/events"), ThreadPoolExecutor(1) as thread:
+        held = metric(api, "arena_memory_held_bytes")
+        planning = thread.submit(server.api().post, "/v1/tournaments", json=body)
+        eventually(lambda: metric(api, "arena_memory_held_bytes") > held + 2**22)
         assert server.stop() == 0
+        assert planning.result().status_code == 503
+    assert {json.loads(line)["level"] for line in server.log.read_text().splitlines()} == {"INFO"}
     with server:
         assert api.items(f"{api.finish(path)}/matches")[0]["turns"] == 10**8
 

@@ -88,7 +88,7 @@ def test_a_version_that_fails_only_in_the_final_gives_way_across_a_restart(
     unlucky = program(f"return 1 / 0 if {fails} else 'D'", "import random\n")
     house, seeds = [{"name": "bait", "definition": BAIT}], {}
     while len(seeds) < 2:
-        seed = len(lifecycle.recent(database, ADMIN, 0, 100))
+        seed = len(list(lifecycle.recent(database, ADMIN, 0, 100)))
         trial = Stepped(database, f"seed {seed}", house=house, seed=seed)
         trial.enter("ada", unlucky)
         seeds["fails" if trial.scores()["ada"] is None else "works"] = seed

@@ -14,7 +14,7 @@ from app.engine.kernels import Block, Floats, Ints, join
 from app.engine.planning.kinds import Named
 from app.engine.planning.luck import NOBODY, Identity
 from app.errors import InvalidError, at
-from app.pacing import pause
+from app.pacing import Holding, pause
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,11 @@ class Side:
         self, view: SeatView, entrants: Sequence[Entrant], seated: range, share_luck: bool = False
     ) -> None:
         self.view = view
-        self.blueprints = {number: _build(entrants[number], view) for number in seated}
+        self.blueprints: dict[int, Blueprint] = {}
+        with Holding() as tables:
+            for number in seated:
+                self.blueprints[number] = _build(entrants[number], view)
+                tables.resize(view.built.bytes)
         names = (entrant.named.name for entrant in entrants)
         self.identities = [Identity(name, NOBODY if share_luck else name) for name in names]
         self._stand_ins: dict[tuple[str, str], int] = {}

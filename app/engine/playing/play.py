@@ -63,10 +63,10 @@ class Play:
             pause(needs_gil=self._lockstep is not None)
             yield self._open_wave(stop) if self.position == self._wave_stop else self._play_on(stop)
             self.pulse(self.position / self.length)
-        if self.position == self.length:
-            self._end_wave()
 
     def scores(self) -> Scores:
+        """Once it has been played to its end. This also completes `printed`."""
+        self._end_wave()
         faults = sorted(self._faults.values(), key=lambda each: (each.repetition, each.turn))
         return self.tile_state.scores(faults)
 

@@ -7,6 +7,8 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, case, exists, fun
 
 from app.catalogue.names import fold, suggestion
 from app.errors import InvalidError, NotFoundError
+from app.formats import json_text
+from app.pacing import Holding
 from app.schemas.definitions import Stored
 from app.services.definitions import built_ins
 from app.services.definitions.built_ins import Collection
@@ -14,6 +16,7 @@ from app.services.people.access import Caller, listed_for
 from app.storage.database import Database
 from app.storage.tables import definitions, keys
 
+BYTES_A_CHARACTER = 16
 LISTED_LENGTH = 16_000
 SUGGESTED_AMONG = 5_000
 
@@ -43,7 +46,15 @@ def _latest(query: Query) -> Query:
 
 
 def _stored(row: Row[*tuple[Any, ...]]) -> Stored:
-    return Stored(**{**row._mapping, "definition": row.definition and from_json(row.definition)})
+    return Stored(**{**row._mapping, "definition": row.definition and _parsed(row.definition)})
+
+
+def _parsed(definition: str) -> Any:
+    if len(definition) <= LISTED_LENGTH:
+        return from_json(definition)
+    # For the rest of the request, and with the model that may be made of it.
+    Holding(BYTES_A_CHARACTER * len(definition))
+    return json_text.parse(definition)
 
 
 def exactly(

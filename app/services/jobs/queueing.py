@@ -9,6 +9,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from app.engine.planning import Schedule, Setup, Tile, check_size, tiles
 from app.engine.playing.readiness import ENGINE
+from app.pacing import Holding
 from app.schemas.tournaments import Status, Summary
 from app.storage import blobs, documents, queue
 from app.storage.database import Database, signal
@@ -33,6 +34,8 @@ class Plan:
 
 def plan(setup: Setup, game_name: str, name: str | None = None, try_out: bool = False) -> Plan:
     schedule = Schedule(setup)
+    # Until its task ends, since the plan is still to be stored.
+    Holding(schedule.bytes)
     if try_out:
         # What is too large at any price is refused before the trials.
         check_size(schedule)

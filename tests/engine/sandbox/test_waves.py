@@ -12,7 +12,7 @@ from app.engine.sandbox.instance import Runtime
 from app.errors import InvalidError
 from app.local import named, run, setup
 from app.pacing import MIB, Task, budget
-from app.reports import matches, regret
+from app.reports import matches, regret, traces
 from tests.engine.sandbox.lockstep import DILEMMA, play, program
 
 COIN = "return random.choice('CD')"
@@ -56,6 +56,11 @@ def test_little_memory_changes_no_result(monkeypatch, conditions):
     expected = everything(run(played))
     monkeypatch.setattr(budget, "size", 100 * budgets.INSTANCE_OVERHEAD)
     assert everything(run(played)) == expected
+
+
+def test_a_trace_reaches_the_last_turn_of_a_match_with_a_program():
+    results = run(setup([named("learner", "hedge")], [python("coin")], turns=5, repetitions=1))
+    assert traces.of(results, matches.page(results)[0].id).turns[-1] == 4
 
 
 def test_a_large_program_plays_each_match_about_once(monkeypatch):
