@@ -34,8 +34,6 @@ OPEN_FILES = 10_000
 def _prepare(settings: Settings) -> None:
     logs.configure(settings.log_level)
     budget.size, processors.count = settings.memory, settings.workers or usable_cores()
-    # A thread that leaves a kernel would otherwise wait 5 ms for one that is running Python.
-    sys.setswitchinterval(0.0002)
     # What was imported lives for ever, and looking through it makes every full collection slow.
     gc.freeze()
     gc.enable()

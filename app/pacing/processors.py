@@ -1,5 +1,6 @@
 """Which tasks may run: those whose owners have lately had the least time."""
 
+import sys
 import threading
 import time
 from collections import defaultdict
@@ -10,6 +11,8 @@ HALF_LIFE_SECONDS = 10
 MOMENT_SECONDS, SHORT_SECONDS = 0.05, 0.6
 # A task that has not asked for so long may be blocked on a paused one, so it keeps nobody waiting.
 OVERDUE_SECONDS = 0.5
+# How long a thread waits for the GIL, alone and among other owners. Python's own is 5 ms.
+SWITCH_SECONDS = {False: 0.001, True: 0.0002}
 _FORGOTTEN_SECONDS = 1e-3
 
 
@@ -33,6 +36,8 @@ class Processors:
 
     def __init__(self, count: int) -> None:
         self.count = count
+        self.is_shared = False
+        """Whether the tasks are of several owners."""
         self._lock = threading.Lock()
         self._runners: dict[Runner, None] = {}
         self._seconds: dict[str, float] = defaultdict(float)
@@ -66,6 +71,8 @@ class Processors:
         charged.seconds += spent
         asking = (each for each in self._runners if now - each.asked_at < OVERDUE_SECONDS)
         ranked = sorted(asking, key=lambda each: each.rank(seconds[each.owner]))
+        self.is_shared = any(each.owner != ranked[0].owner for each in ranked)
+        sys.setswitchinterval(SWITCH_SECONDS[self.is_shared])
         chosen = self._chosen(ranked)
         for runner in ranked:
             if runner not in chosen:
@@ -75,7 +82,7 @@ class Processors:
 
     def _chosen(self, ranked: list[Runner]) -> list[Runner]:
         """There is one more than there are cores, for while another waits on the database."""
-        if all(each.owner == ranked[0].owner for each in ranked):
+        if not self.is_shared:
             return ranked[: self.count + 1]
         # Among several owners, a second task that needs the GIL would only slow every request.
         first = next((each for each in ranked if each.needs_gil), None)

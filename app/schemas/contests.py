@@ -60,7 +60,7 @@ class Terms(Model):
     """Accepted submissions for each entrant. Null is no limit."""
     work_limit: Positive | None = None
     """Estimated processor seconds that an entry may need for its matches against one opponent.
-    Left out, it is 0.5, or 50 µs a turn if that is more. Each match is held to its share."""
+    Left out, it is 0.5, or 100 µs a turn if that is more. Each match is held to its share."""
     class_name: StoredName | None = None
     """Only the keys of this class of the organiser's may enter it, or see it. Left out, anyone
     sees it and any key may enter."""

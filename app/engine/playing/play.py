@@ -12,7 +12,7 @@ from app.engine.playing.tile_state import TileState, bytes_to_play
 from app.engine.playing.waves import SlowEntrantError, Waves
 from app.engine.results import Chunk, MatchFault, Scores
 from app.engine.sandbox import CrowdedError, TooSlowError
-from app.pacing import Holding, pause
+from app.pacing import Holding, pause, processors
 
 # A window stays within the processor's cache, and ends soon enough for a cancellation to be quick.
 WINDOW_TURNS, WINDOW_BYTES, WINDOW_NANOSECONDS = 2**19, 2**22, 5e7
@@ -139,7 +139,7 @@ class Play:
                 lockstep.move(active=turns > round_)
             except TooSlowError as slow:
                 raise SlowEntrantError(self.waves.owner_of(*slow.args)) from None
-            advance(one_turn, is_brief)
+            advance(one_turn, is_brief and processors.is_shared)
             self.pulse((tape.start + (tape.stop - tape.start) * round_ / rounds) / self.length)
         # The last turns come in order, so the ledger's sums are the same in any size of wave.
         advance(self._work(tape, matches, stride=1))

@@ -12,6 +12,7 @@ from app.engine.sandbox.records import (
     NotBriefError,
     OutOfMemoryError,
     OutOfStackError,
+    TooManyTogetherError,
     TrapError,
 )
 from app.engine.sandbox.room import Room
@@ -134,7 +135,8 @@ class Group:
         ):
             pass
         elif count > 1:
-            size = 1 if any(note.unshareable for note in notes) else -(-count // _PARTS)
+            parts = trap.parts if isinstance(trap, TooManyTogetherError) else _PARTS
+            size = 1 if any(note.unshareable for note in notes) else -(-count // parts)
             payload.most_together = min(payload.most_together, size)
             self.split(min(size, payload.group_size) if is_full else size)
         else:

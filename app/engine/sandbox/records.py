@@ -54,6 +54,13 @@ class OverWorkLimitError(TrapError):
     pass
 
 
+class TooManyTogetherError(TrapError):
+    """At their rate, these matches would pass the work limit of one."""
+
+    def __init__(self, parts: int) -> None:
+        self.parts = parts
+
+
 class OutOfMemoryError(TrapError):
     pass
 

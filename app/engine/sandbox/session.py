@@ -1,15 +1,24 @@
 """Some matches of one program in one interpreter, held to their limits."""
 
+import math
+
 from app.engine.sandbox import budgets
 from app.engine.sandbox.guest.protocol import IDLE_MARK
 from app.engine.sandbox.payload import Payload
-from app.engine.sandbox.records import NotBriefError, OutOfStepsError, OverWorkLimitError, TrapError
+from app.engine.sandbox.records import (
+    NotBriefError,
+    OutOfStepsError,
+    OverWorkLimitError,
+    TooManyTogetherError,
+    TrapError,
+)
 from app.engine.sandbox.runtime import runtime
+from app.pacing import processors
 
 # What tracing a move may add to its cost.
 _TRACING_STEPS = 20_000_000
-# Matches together get only so many turns' work in advance, so those that must part do it early.
-_TURNS_ADVANCED = 32
+# Less than the simplest move takes.
+_LEAST_STEPS_A_MOVE = 4_500
 _BRIEF_STEPS, _MOST_BRIEF_STEPS = 500_000, 10_000_000
 
 
@@ -28,7 +37,7 @@ class Session:
         self._extra_steps = 0
         self._debts: list[int] = []
         self._calls, self._was_brief = 0, False
-        self.steps_spent = 0
+        self.steps_spent = self._steps_of_others = 0
         self.deep = payload.deep
         self.instance = runtime(self.deep).instantiate(memory_bytes)
         self.instance.notes_left = len(seeds) + 1
@@ -54,9 +63,9 @@ class Session:
                 width = max(1, len(seeds) * steps // (4 * self.instance.steps_used))
 
     def _call(self, steps: int, played: str) -> str:
-        """After a brief call the next keeps the GIL, since getting it back can take far longer."""
+        """Among other owners' work, a brief call keeps the GIL: getting it back takes longer."""
         payload, instance = self._payload, self.instance
-        is_brief = payload.is_steady and self._was_brief
+        is_brief = self._was_brief and payload.is_steady and processors.is_shared
         if not is_brief or steps <= _MOST_BRIEF_STEPS:
             moves = instance.call(steps, played, is_brief=is_brief)
         else:
@@ -72,14 +81,21 @@ class Session:
         if not (limit := self._payload.work_limit):
             return self._call(steps, played)
         self._calls += 1
-        turns = max(self._calls, limit.least_turns)
-        if self._margin > 1:
-            turns = min(turns, self._calls + _TURNS_ADVANCED) // budgets.WORK_MARGIN
-        left = limit.steps_a_turn * turns + self._extra_steps - self.steps_spent
+        # Whichever match took most, each of the others took something.
+        others = len(self._seeds) - 1 - played[::2].count(IDLE_MARK)
+        self._steps_of_others += (of_others := others * _LEAST_STEPS_A_MOVE)
+        a_turn = limit.steps_a_turn // min(self._margin, budgets.WORK_MARGIN)
+        left = a_turn * max(self._calls, limit.least_turns) + self._extra_steps
+        left -= self.steps_spent - self._steps_of_others
         try:
-            return self._call(max(0, min(steps, left)), played)
+            moves = self._call(max(0, min(steps, left)), played)
         except OutOfStepsError as trap:
             raise OverWorkLimitError() if left < steps else trap from None
+        # Matches that will have to part do so early, when there is little to replay.
+        is_checked = others and self._calls >= 4 and self._calls.bit_count() == 1
+        if is_checked and (charged := self.instance.steps_used - of_others) > a_turn:
+            raise TooManyTogetherError(parts=math.ceil(1.25 * charged / max(a_turn, 1)))
+        return moves
 
     def play(self, played: str) -> str:
         self._payload.pause(needs_gil=self.instance.steps_used < _BRIEF_STEPS)

@@ -30,7 +30,7 @@ from app.storage.contest_tables import contests, entries
 from app.storage.database import Database, insert_if_new, signal
 from app.storage.tables import now, tournaments
 
-LEAST_WORK_SECONDS, WORK_SECONDS_A_TURN = 0.5, 5e-5
+LEAST_WORK_SECONDS, WORK_SECONDS_A_TURN = 0.5, 1e-4
 
 
 def create(database: Database, caller: Caller, request: NewContest) -> Contest:

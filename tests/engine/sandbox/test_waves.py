@@ -11,7 +11,7 @@ from app.engine.sandbox.effort import steps_in_a_match
 from app.engine.sandbox.instance import Runtime
 from app.errors import InvalidError
 from app.local import named, run, setup
-from app.pacing import MIB, Task, budget
+from app.pacing import MIB, Task, budget, processors
 from app.reports import matches, regret, traces
 from tests.engine.sandbox.lockstep import DILEMMA, play, program
 
@@ -105,6 +105,14 @@ def test_the_work_limit_stops_the_same_match_on_the_same_turn_among_any_others()
     assert [failure and failure.cause for _, failure, _ in together] == (
         [None] * 50 + [OVER_WORK_LIMIT] + [None] * 9
     )
+
+
+def test_keeping_the_gil_changes_no_result(monkeypatch):
+    sources = [program(f"if len(mine) == 3: sum(range({n}))\nreturn 'C'") for n in (10**5, 10**9)]
+    expected = [play(each, [[0] * 6] * 2) for each in sources]
+    assert [bool(played[0][1]) for played in expected] == [False, True]
+    monkeypatch.setattr(processors, "is_shared", True)
+    assert [play(each, [[0] * 6] * 2) for each in sources] == expected
 
 
 def test_a_match_that_lasts_longer_than_expected_may_work_for_longer():
