@@ -16,8 +16,8 @@ class Holder:
 class Budget:
     """Half is shared, and the other half is lent whole to one holder at a time.
 
-    No holder counts as more than that half, so one that waits for more is sure to get it. In the
-    shared half, an owner always leaves more free than it holds, so small requests find room.
+    The loan covers any size, so a holder that waits for more is sure to get it. In the shared
+    half, an owner always leaves more free than it holds, so small requests find room.
     """
 
     def __init__(self, size: int) -> None:
@@ -35,7 +35,9 @@ class Budget:
     @property
     def held(self) -> int:
         with self._lock:
-            return self._shared.total() + sum(holder.size for holder in self._borrowers[:1])
+            return self._shared.total() + sum(
+                min(holder.size, self.most) for holder in self._borrowers[:1]
+            )
 
     def share_of(self, owner: str) -> int:
         """What one of its holders can have in the shared half, once its others are small."""

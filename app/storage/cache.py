@@ -15,7 +15,8 @@ KEPT_BYTES = 128 * 2**20
 @cached(LRUCache(KEPT_BYTES, itemgetter(1)), lambda key, _: key, condition=threading.Condition())
 def _with_size(key: Hashable, make: Callable[[], tuple[Any, int]]) -> tuple[Any, int]:
     value, size = make()
-    return value, min(size + 2**12, KEPT_BYTES // 2)
+    # A large value is too dear to make for every batch. Two are kept, or one if it is huge.
+    return value, min(size + 2**12, KEPT_BYTES * (2 if size < 2 * KEPT_BYTES else 3) // 4)
 
 
 def kept(key: Hashable, make: Callable[[], tuple[T, int]]) -> T:

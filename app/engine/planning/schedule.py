@@ -49,12 +49,16 @@ class Schedule:
         self.layout = self._lay_out()
         self.match_state = pack(setup.game.match_state(setup.noise))
 
-    @property
+    @cached_property
     def bytes(self) -> int:
-        """Roughly what it holds in memory. A definition is many times the size of its tables."""
+        """Roughly what it holds in memory. A definition can be far larger than its tables."""
         tables = sum(side.view.built.bytes for side in set(self.sides))
+        definitions = 18 * tables
+        if definitions > 32 * MIB:
+            # Large tables may have been unfolded from a few words.
+            definitions = min(definitions, 12 * len(self.setup.model_dump_json()))
         # Only play needs `meets`, and it is refused past this size.
-        return 20 * tables + 2 * min(math.prod(self._shape), limits.PAIRINGS.most)
+        return definitions + 2 * tables + 2 * min(math.prod(self._shape), limits.PAIRINGS.most)
 
     @property
     def has_programs(self) -> bool:
