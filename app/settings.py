@@ -11,12 +11,17 @@ from urllib.parse import quote
 
 import platformdirs
 from filelock import FileLock
-from pydantic import AnyHttpUrl, BeforeValidator, ByteSize, Field, SecretStr, ValidationError
+from pydantic import (
+    AfterValidator,
+    AnyHttpUrl,
+    BeforeValidator,
+    ByteSize,
+    Field,
+    SecretStr,
+    ValidationError,
+)
 from pydantic_core import PydanticCustomError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
-
-# The largest body must fit in an owner's share.
-LEAST_MEMORY = 256 * 2**20
 
 
 def usable_cores() -> int:
@@ -40,6 +45,26 @@ def _origins(given: str | Sequence[str]) -> list[str]:
     return [_origin(text) for text in texts]
 
 
+def _with_a_unit(given: object) -> object:
+    """pydantic would read `1,5GB` as one byte, and `512` as so many bytes."""
+    if not isinstance(given, str):
+        return given
+    if size := re.fullmatch(r"(\d+(?:\.\d+)?) *([kmgt]i?)b?", given.strip(), re.IGNORECASE):
+        return f"{size[1]}{size[2]}B"
+    cause = "{text} is not a size like 500MB or 1.5GiB"
+    raise PydanticCustomError("size", cause, {"text": repr(given)})
+
+
+def _enough(size: int) -> int:
+    """The largest body must fit in an owner's share."""
+    if size < 256 * 10**6:
+        raise PydanticCustomError("size", "it must be at least 256MB")
+    return size
+
+
+Size = Annotated[ByteSize, BeforeValidator(_with_a_unit)]
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="ARENA_", env_ignore_empty=True)
 
@@ -47,8 +72,8 @@ class Settings(BaseSettings):
     database_url: SecretStr | None = None
     admin_key: SecretStr | None = None
     workers: Annotated[int, Field(ge=0, le=1024)] = Field(default_factory=usable_cores)
-    memory: Annotated[ByteSize, Field(ge=LEAST_MEMORY)] = ByteSize(2**30)
-    quota: ByteSize = ByteSize(4 * 2**30)
+    memory: Annotated[Size, AfterValidator(_enough)] = ByteSize(2**30)
+    quota: Size = ByteSize(4 * 2**30)
     private: bool = False
     published_at: str = ""
     cors_origins: Annotated[Sequence[str], NoDecode, BeforeValidator(_origins)] = ()

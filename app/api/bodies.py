@@ -49,10 +49,11 @@ class GuardedRequest(Request):
                     pieces.append(piece)
                     if (size := size + len(piece)) > most:
                         raise too_large
-                    if size > PIECE_BYTES and not this.task.memory.size:
+                    if size > max(PIECE_BYTES, this.task.memory.size):
                         patience.reschedule(None)
-                        await this.wait_for_room(stated or most)
-                        began = time.monotonic()
+                        asked = time.monotonic()
+                        await this.wait_for_room(stated or min(4 * size, most))
+                        began += time.monotonic() - asked
                     late = time.monotonic() - began - size / LEAST_BYTES_A_SECOND
                     now = asyncio.get_running_loop().time()
                     patience.reschedule(now + SILENT_SECONDS - max(late, 0))

@@ -1,6 +1,8 @@
 """Ends connections that hold a place and say nothing, or read nothing."""
 
 import asyncio
+import socket
+from contextlib import suppress
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
@@ -9,6 +11,7 @@ from app import limits
 # Longer than a proxy keeps an idle connection, so that the proxy is the one to close it.
 KEEP_ALIVE_SECONDS = 75
 STALLED_SECONDS = 20
+UNSENT_BYTES = 2**17
 
 
 class Connection(HttpToolsProtocol):
@@ -27,6 +30,11 @@ class Connection(HttpToolsProtocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._expect_head(STALLED_SECONDS)
+        # The system would buffer megabytes, and a slow reader would seem to read nothing.
+        if hasattr(socket, "TCP_NOTSENT_LOWAT"):
+            with suppress(OSError):
+                option = socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, UNSENT_BYTES
+                transport.get_extra_info("socket").setsockopt(*option)
 
     def data_received(self, data: bytes) -> None:
         # The rest of a body that was refused is dropped as it comes.

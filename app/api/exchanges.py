@@ -5,6 +5,7 @@ import time
 from contextlib import ExitStack
 from contextvars import ContextVar
 
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -72,6 +73,9 @@ class Exchanges:
         exchange.set(this := Exchange(scope, receive))
 
         async def send_in_pieces(message: Message) -> None:
+            if message.get("status", 0) >= 400 and "expect" in Headers(scope=scope):
+                # Its sender may or may not go on to send the body.
+                MutableHeaders(scope=message)["Connection"] = "close"
             body = message.get("body", b"")
             if len(body) > PIECE_BYTES:
                 this.rest(len(body))

@@ -51,8 +51,9 @@ class TournamentHandle(Matches):
         """Raises `UnfinishedError` unless it finishes."""
         ended = self._connection.wait(self._path, _has_ended, timeout, on_progress)
         if ended["status"] != "finished":
-            how = "was cancelled" if ended["status"] == "cancelled" else f"failed: {ended['error']}"
-            raise UnfinishedError(f"tournament {self.id} {how}")
+            how = "was cancelled" if ended["status"] == "cancelled" else "failed"
+            why = f": {ended['error']}" if ended["error"] else ""
+            raise UnfinishedError(f"tournament {self.id} {how}{why}")
         return ended
 
     def events(self) -> Iterator[Tournament]:

@@ -145,13 +145,17 @@ def _ranked(table: list[Standing], tally: Tally) -> list[Standing]:
     return sorted(table, key=lambda row: row.rank)
 
 
+def failure_text(fault: Fault, rival: str) -> str:
+    line = f", line {fault.line}" if fault.line else ""
+    return f"{fault.cause} (turn {fault.turn} against {rival}{line})"
+
+
 def _failure(place: int, layout: Layout, entrant: int, fault: MatchFault) -> Standing:
     rival = layout.names[fault.row if fault.side else fault.column]
-    line = f", line {fault.line}" if fault.line else ""
     return Standing(
         rank=place,
         name=layout.names[entrant],
         status="failed",
-        error=f"{fault.cause} (turn {fault.turn} against {rival}{line})",
+        error=failure_text(fault, rival),
         fault=Fault(**fault.model_dump()),
     )

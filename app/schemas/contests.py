@@ -175,7 +175,8 @@ class Entry(Answer):
     """Why it failed or is unplayable. Like the fields below, it is secret."""
     fault: Fault | None
     slow: bool | None
-    """Whether it plays a few opponents at a time, so that other entries need not wait for it."""
+    """Whether it has passed the work limit, or plays a few opponents at a time so that other
+    entries need not wait for it."""
     disqualified: str | None
     """The organiser's reason."""
     definition: dict[str, Any] | None

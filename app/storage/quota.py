@@ -3,7 +3,6 @@
 from sqlalchemy import Connection, func, select, update
 
 from app.errors import ForbiddenError, UnauthorizedError
-from app.pacing import MIB
 from app.storage.tables import chunks, definitions, documents, keys, scores, tournaments
 
 
@@ -35,7 +34,7 @@ def charge(connection: Connection, owner_id: str, quota: int | None, size: int) 
     if at_most is None or at_most > quota:
         if (stored := stored_bytes(connection, owner_id)) > quota:
             raise ForbiddenError(
-                f"this would pass the key's quota of {quota / MIB:,.6g} MiB of storage: "
-                "delete some of its tournaments, games or strategies"
+                f"the key would store {stored:,} bytes, past its quota of {quota:,}: ask for less, "
+                "or delete some of its tournaments, games or strategies"
             )
         connection.execute(key.values(stored_bytes=stored))

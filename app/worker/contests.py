@@ -13,7 +13,7 @@ from app.pacing import GoneError
 from app.services.contests import rounds
 from app.services.jobs.batches import contest_task
 from app.storage import queue
-from app.storage.database import Database
+from app.storage.database import OUTAGES, Database
 
 log = logging.getLogger(__name__)
 
@@ -72,7 +72,7 @@ def moving_contests_on(database: Database) -> Iterator[None]:
 def _advance(database: Database, contest_id: str) -> bool:
     try:
         rounds.advance(database, contest_id)
-    except SQLAlchemyError:
+    except OUTAGES:
         raise
     except NotFoundError:
         # It was deleted, or another process took the step and cleared away what it had used.

@@ -2,12 +2,13 @@
 
 import json
 import socket
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 
 import pytest
 
 from app import limits
 from app.local import named
+from app.settings import Settings
 from harness.servers import ADMIN_KEY, Process, eventually, metric, tampered
 from tests.contests import answer, program
 
@@ -83,6 +84,26 @@ def test_a_private_server_reads_no_body_without_a_key(tmp_path):
                     f"POST /v1/{path} HTTP/1.1\r\nContent-Length: 9\r\n\r\n".encode()
                 )
                 assert status_of(connection) == 401
+
+
+def test_a_refusal_ends_a_connection_that_waits_to_send_its_body(connect):
+    head = "POST /v1/games HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 9\r\n\r\n"
+    assert b"connection: close" in connect(head).recv(10_000).lower()
+
+
+def test_a_body_of_no_stated_length_is_read_whole(sqlite_api):
+    rows = (b"0.25,0.5\n" * 20_000 for _ in range(5))
+    table = answer(sqlite_api.post("/v1/imports/csv", content=rows))["opponent"]["definition"]
+    assert len(table["costs"]) == 100_000
+
+
+@pytest.mark.parametrize(
+    ("typed", "size"),
+    [("1.5GiB", 3 * 2**29), (" 500 mb", 5 * 10**8), ("2Gi", 2**31), ("1,5GB", None), ("512", None)],
+)
+def test_a_size_needs_a_unit(typed, size):
+    with nullcontext() if size else pytest.raises(ValueError, match="not a size like"):
+        assert Settings(quota=typed).quota == size
 
 
 def test_json_is_bounded_whatever_it_is_sent_as(sqlite_api):

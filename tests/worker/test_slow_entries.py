@@ -8,7 +8,7 @@ from app.services.contests import boards, entries, entry_matches, records, rulin
 from app.services.people.access import ADMIN
 from app.storage.results import StoredResults
 from app.storage.tables import tournaments
-from tests.contests import BAIT, IS_BAITED, OPENING, constant, program
+from tests.contests import BAIT, IS_BAITED, OPENING, brittle, constant, program
 from tests.worker.stepped import Stepped
 
 HOUSE = ["always-cooperate", "grudger", "random", "tit-for-tat"]
@@ -33,7 +33,11 @@ def entry(contest, entry_id):
 def assert_equals_a_fresh_run(contest):
     database, record = contest.database, contest.record
     board, rules = boards.load(database, record), records.rules(database, record)
-    playing = [records.strategy(database, record.id, p.id) for p in board.players if not p.stopped]
+    playing = [
+        records.strategy(database, record.id, p.id).model_copy(update={"name": p.name})
+        for p in board.players
+        if not p.stopped
+    ]
     seed = record.final_seed if board.final else record.seed
     fresh = run(setup(playing, seed=seed, **rules.conditions())).ranking()
     assert {row["name"]: row["score"] for row in fresh} == pytest.approx(
@@ -64,10 +68,52 @@ def test_one_that_passes_the_work_limit_fails_alone_and_is_not_played_again(data
     met = entry_matches.EntryMatches(database, contest.record, ADMIN)
     assert {each.opponent for each in met.encounters(ids["bait"])} == {*HOUSE, "later"}
 
-    # The final gives it another chance, which it takes since its rival has gone.
-    rulings.rule(database, contest.record, ADMIN, ids["bait"], "baiting", withdraw=True)
-    contest.close()
+    rulings.rule(database, contest.record, ADMIN, ids["bait"], "baiting")
+    contest.settle()
     assert rows(contest)["slow"].status == "ok"
+    rulings.rule(database, contest.record, ADMIN, ids["bait"], None)
+    contest.enter("last", DOVE)
+    assert (rows(contest)["slow"].status, entry(contest, ids["slow"]).slow) == ("failed", True)
+    contest.enter("bait", DOVE)
+    assert rows(contest)["slow"].status == "ok"
+    assert_equals_a_fresh_run(contest)
+
+
+def test_the_final_plays_one_that_was_stopped(database):
+    contest = Stepped(database, house=[BAITS[0], "random"], turns=100, work_limit=0.01)
+    slow = contest.enter("slow", slow_if(IS_BAITED, 20_000))
+    contest.close()
+    assert rows(contest)["slow"].error.startswith("work limit")
+    met = entry_matches.EntryMatches(database, contest.record, ADMIN)
+    assert {each.opponent for each in met.encounters(slow)} == {"bait 0", "random"}
+
+
+def test_a_newcomer_that_is_left_with_no_rival_is_ranked(database):
+    contest = Stepped(database, house=[], turns=100, work_limit=0.01)
+    contest.enter("ada", brittle("C"), slow_if(IS_BAITED, 20_000))
+    contest.submit("bob", BAIT)
+    contest.step()
+    contest.play()
+    contest.enter("bob", BAITS[1]["definition"])
+    assert contest.statuses("bob") == ["replaced", "active"]
+
+
+def test_a_rival_that_comes_back_under_another_name_is_met_again(database, monkeypatch):
+    monkeypatch.setattr(slow_entries, "SLOW_SECONDS", 0)
+    monkeypatch.setattr(slow_entries, "ROUND_SECONDS", 0)
+    contest = Stepped(database, house=HOUSE, turns=100)
+    contest.enter("ada", constant({"C": 0.5, "D": 0.5}), name="aaa")
+    slow = contest.submit("slow", slow_if("True", 2000))
+    while not entry(contest, slow).slow:
+        contest.step()
+        contest.play()
+    for who, definition, name in (("ada", brittle("C"), "bbb"), ("bob", BAIT, "aaa")):
+        quick = contest.submit(who, definition, name)
+        while entry(contest, quick).status == "queued":
+            contest.step()
+            contest.play()
+    contest.settle()
+    assert contest.statuses("ada") == ["active", "failed"]
     assert_equals_a_fresh_run(contest)
 
 

@@ -34,7 +34,8 @@ class Player(BaseModel):
     met: dict[int, str] = {}
     """In place of `round_id`, a slow entry's round with each rival."""
     stopped: Standing | None = None
-    """How it passed the work limit. It then meets nobody, until all play again."""
+    """How it passed the work limit. It then meets nobody, while that rival is ranked."""
+    stopped_by: int | None = None
 
     @property
     def round_ids(self) -> set[str]:

@@ -58,6 +58,7 @@ def _entry(database: Database, contest: Record, viewer: Caller | None, row: Stor
     error = (
         UNPLAYABLE if row.status == "unplayable" and not contest.is_run_by(viewer) else row.error
     )
+    is_slow = row.met is not None or bool(row.id in board.by_id and board.by_id[row.id].stopped)
     is_concerned = contest.concerns(viewer, row.entrant_id)
     return Entry(
         id=row.id,
@@ -69,7 +70,7 @@ def _entry(database: Database, contest: Record, viewer: Caller | None, row: Stor
         standing=standing and board.seen(standing, contest, viewer),
         error=error if is_shown else None,
         fault=row.fault if is_shown else None,
-        slow=row.met is not None if is_shown else None,
+        slow=is_slow if is_shown else None,
         disqualified=board.disqualified.get(row.entrant_id) if is_concerned else None,
         definition=None,
     )

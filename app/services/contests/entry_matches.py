@@ -123,6 +123,8 @@ class EntryMatches:
         return self.board.by_name[by_fold[fold(name)]]
 
     def _round(self, one: Player, other: Player) -> StoredResults:
+        if stopped := [player.name for player in (one, other) if player.stopped]:
+            raise NotFoundError(f"{stopped[0]!r} has failed, and its matches are not kept")
         earlier, later = sorted((one, other), key=lambda player: player.since)
         round_id = later.met.get(earlier.id, later.round_id)
         if one is other or round_id is None or not (one.since and other.since):

@@ -10,7 +10,6 @@ from operator import attrgetter
 
 import numpy as np
 from sqlalchemy import ColumnElement, Connection, delete, exists, or_, select, update
-from sqlalchemy.exc import SQLAlchemyError
 
 from app.engine.planning import WorkLimit
 from app.engine.playing.readiness import ENGINE
@@ -22,7 +21,7 @@ from app.services.contests.slow_entries import Waiting
 from app.services.jobs import queueing
 from app.storage import blobs, documents, queue
 from app.storage.contest_tables import contests, entries
-from app.storage.database import Database, signal
+from app.storage.database import OUTAGES, Database, signal
 from app.storage.tables import keys, now, tournaments, workers
 
 log = logging.getLogger(__name__)
@@ -78,7 +77,8 @@ class _Step:
     def _is_replay(self) -> bool:
         """Whether the round is of the entries on the board, and so of all their pairings."""
         held = (self.board.by_id.get(player.id) for player in self.newcomers)
-        return all(player and (player.since or player.stopped) for player in held)
+        is_outdated = self.contest.engine != ENGINE
+        return all(player and (player.since or (is_outdated and player.stopped)) for player in held)
 
     def _still_holds(self, connection: Connection) -> bool:
         """Locks the contest."""
@@ -126,6 +126,7 @@ class _Step:
             self.newcomers = [each.player for each in suspects[:1] or quick]
         else:
             slow = min(latest, key=lambda each: len(each.player.met) * each.seconds)
+            slow.player.met = slow_entries.still_met(self.database, slow.player, self.board)
             self.newcomers = [slow.player]
             self.rivals = slow_entries.unmet(slow.player, self._roster())[: slow.rivals_a_round]
 
@@ -147,7 +148,7 @@ class _Step:
             return
         try:
             planned = self._plan()
-        except SQLAlchemyError:
+        except OUTAGES:
             raise
         except Exception as error:
             log.exception("a round of the contest %r could not be planned", contest.name)
@@ -287,7 +288,7 @@ class _Step:
         They do so at once and alone, or one who kept sending failures would keep them all waiting.
         """
         self.newcomers = [player for player in self.newcomers if player.id not in failures]
-        planned = self._plan() if self.newcomers else None
+        planned = self._plan() if self.newcomers and len(self._roster()) > 1 else None
         # A new version, though no rank moves, wakes whoever waits for the entries.
         board = self._ranked(self.board.players)
         with self.database.write() as connection:
@@ -300,6 +301,7 @@ class _Step:
     def _save(self, connection: Connection, board: Board, **changes: object) -> None:
         """The final is over once no other version is left to try on its seed."""
         versions.queue_earlier(connection, self.contest.id, board)
+        slow_entries.queue_again(connection, self.contest.id, board)
         board.final = self.final and not self._any_waits(connection)
         boards.save(connection, self.contest.id, board)
         phase = "finished" if board.final else self.contest.phase

@@ -4,7 +4,7 @@ from sqlalchemy import Connection, update
 
 from app.errors import ConflictError, NotFoundError
 from app.schemas.contests import Entry
-from app.services.contests import boards, entries, ranking, records, rounds, versions
+from app.services.contests import boards, entries, ranking, records, rounds, slow_entries, versions
 from app.services.contests.boards import Board
 from app.services.contests.records import Record
 from app.services.people.access import Caller
@@ -38,6 +38,7 @@ def rule(
                         _withdraw(database, connection, contest, entrant_id)
                     if not board.final:
                         versions.queue_earlier(connection, contest.id, board)
+                        slow_entries.queue_again(connection, contest.id, board)
         contest = records.latest(database, contest.id)
     return entries.get(database, contest, caller, entry_id)
 

@@ -1,7 +1,8 @@
 """Keeps a slow entry from holding up the others, since only one round is in play at a time.
 
 It meets a few rivals in each round, and only while no other entry waits. It is ranked once it has
-met them all, or as soon as it passes the work limit. After that, nobody plays it.
+met them all, or as soon as it passes the work limit. Nobody plays it after that, unless the
+rival against which it did so has gone.
 """
 
 from dataclasses import dataclass
@@ -9,13 +10,14 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, Update, select, update
 
 from app.engine.sandbox import OVER_WORK_LIMIT
-from app.reports.standings import Standing
+from app.reports.standings import Standing, failure_text
 from app.services.contests import records
 from app.services.contests.boards import Board, Player
 from app.services.contests.records import Record
 from app.services.jobs import queueing
 from app.storage.contest_tables import entries
 from app.storage.database import Database
+from app.storage.results import StoredResults
 from app.storage.tables import tournaments
 
 # An entry is slow if it would take longer than the first. Its rounds then take the second.
@@ -47,6 +49,17 @@ class Waiting:
 
 def unmet(player: Player, roster: list[Player]) -> list[Player]:
     return [rival for rival in roster if rival.id != player.id and rival.id not in player.met]
+
+
+def still_met(database: Database, player: Player, board: Board) -> dict[int, str]:
+    """Without the rounds of a rival that has since been renamed, as luck goes by name."""
+    outdated = {
+        round_id
+        for rival_id, round_id in player.met.items()
+        if (rival := board.by_id.get(rival_id))
+        if rival.name not in StoredResults(database, round_id).layout.names
+    }
+    return {rival_id: each for rival_id, each in player.met.items() if each not in outdated}
 
 
 def _entry(contest_id: str, player: Player) -> Update:
@@ -92,10 +105,22 @@ def forget_rounds(connection: Connection, contest_id: str) -> None:
 
 def with_the_slowest_stopped(board: Board) -> list[Player] | None:
     """Its players, if any have newly failed by the work limit."""
-    stopped: dict[int, dict[str, object]] = {
-        entry_id: {"stopped": Standing(**dict(row)), "since": 0, "round_id": None, "met": {}}
-        for entry_id, row in board.failures.items()
-        if row.fault and row.fault.cause == OVER_WORK_LIMIT and not board.by_id[entry_id].stopped
-    }
-    players = [player.model_copy(update=stopped.get(player.id)) for player in board.players]
-    return players if stopped else None
+    players = [_stopped_if_too_slow(player, board) for player in board.players]
+    return None if players == board.players else players
+
+
+def _stopped_if_too_slow(player: Player, board: Board) -> Player:
+    row = board.failures.get(player.id)
+    if player.stopped or not (row and row.fault and row.fault.cause == OVER_WORK_LIMIT):
+        return player
+    rival = next(each for each in board.players if row.error == failure_text(row.fault, each.name))
+    about = player.model_dump(include={"id", "name", "entrant_id", "entrant"})
+    return Player(**about, stopped=Standing(**dict(row)), stopped_by=rival.id)
+
+
+def queue_again(connection: Connection, contest_id: str, board: Board) -> None:
+    """Those that were stopped against a rival who is no longer ranked."""
+    for player in board.players:
+        if player.stopped and player.stopped_by not in board.standings:
+            this = _entry(contest_id, player).filter_by(status="active")
+            connection.execute(this.values(status="queued", met=None, seconds=entries.c.work_limit))
