@@ -25,18 +25,19 @@ MOST_BYTES = 2 * 10**9
 CLASS = 15
 
 
-def stand_by(url, key, contest, for_seconds):
+def stand_by(url, keys, contest, for_seconds):
     """In a process of its own, so that the crowd's threads do not slow it."""
-    api, nobody, inputs = Api(url, key), Api(url, None), Inputs()
+    researcher, student, nobody = (Api(url, key) for key in (*keys, None))
+    inputs = Inputs()
     deadline = time.monotonic() + for_seconds
 
     def tiny():
-        path = api.queue(["tit-for-tat", "grudger", "random", "always-defect"], wait=60)
-        api.read(f"{path}/standings")
+        path = researcher.queue(["tit-for-tat", "grudger", "random", "always-defect"], wait=60)
+        researcher.read(f"{path}/standings")
 
     def enter():
         entry = inputs.programs(inputs.counting_rules(1))[0] | {"name": "bystander"}
-        answer = api.post(f"{contest}/entries", json=entry, headers={"Prefer": "wait=60"})
+        answer = student.post(f"{contest}/entries", json=entry, headers={"Prefer": "wait=60"})
         assert answer.json()["status"] == "active", answer.text
 
     def repeat(work, pause):
@@ -87,7 +88,8 @@ def open_contest(bench):
 def run(bench):
     server, contest, stopping = bench.server, open_contest(bench), threading.Event()
     crowd = Crowd(server, bench.inputs, contest, stopping)
-    bystander = server.url, crowd.new_key("bystander")["key"], contest
+    keys = [crowd.new_key(name)["key"] for name in ("researcher", "bystander")]
+    bystander = server.url, keys, contest
 
     def keep_up(habit):
         outcomes = Counter()

@@ -73,12 +73,15 @@ class Crowd:
 
     def play_for_a_while(self, api, count, players, **settings):
         def post(_):
-            return api.post("/v1/tournaments", json=DILEMMA | {"players": players()} | settings)
+            body = DILEMMA | {"players": players()} | settings
+            with suppress(httpx.TimeoutException):
+                return api.post("/v1/tournaments", json=body, timeout=30)
 
         with ThreadPoolExecutor(count) as pool:
-            answers = list(pool.map(post, range(count)))
+            answers = list(filter(None, pool.map(post, range(count))))
         self.stopping.wait(PASS_SECONDS)
         outcomes = [str(each.status_code) for each in answers if each.is_error]
+        outcomes += ["given up"] * (count - len(answers))
         for path in (each.headers["Location"] for each in answers if each.is_success):
             outcomes.append(api.read(path)["status"])
             api.delete(path)

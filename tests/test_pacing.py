@@ -87,6 +87,12 @@ def test_one_owner_leaves_room_for_small_requests_of_its_own_and_of_others():
     assert memory.resize(Holder("third"), 2, may_borrow=False)
 
 
+def test_uploads_are_held_to_a_quarter_of_what_others_leave():
+    memory, uploads = Budget(1000), [Holder("sender") for _ in range(10)]
+    granted = [memory.is_within_share(each, 30) and memory.resize(each, 30) for each in uploads]
+    assert sum(granted) == 4
+
+
 def test_those_who_hold_some_and_need_more_get_it_in_turn():
     memory, holders = Budget(1000), [Holder(name) for name in "abc"]
     assert all(memory.resize(holder, 50) for holder in holders)

@@ -52,7 +52,7 @@ class GuardedRequest(Request):
                     if size > max(PIECE_BYTES, this.task.memory.size):
                         patience.reschedule(None)
                         asked = time.monotonic()
-                        await this.wait_for_room(stated or min(4 * size, most))
+                        await this.wait_for_room(stated or min(4 * size, most), is_upload=True)
                         began += time.monotonic() - asked
                     late = time.monotonic() - began - size / LEAST_BYTES_A_SECOND
                     now = asyncio.get_running_loop().time()

@@ -29,14 +29,21 @@ class Exchange:
         self.kept_bytes = 0
         """What it holds between the pieces of a stream."""
 
-    async def wait_for_room(self, size: int) -> None:
+    async def wait_for_room(self, size: int, is_upload: bool = False) -> None:
         """For memory that it may hold for as long as its sender likes, which is never lent."""
         deadline = time.monotonic() + ROOM_SECONDS
-        while not budget.resize(self.task.memory, size, may_borrow=False):
+        while not self._takes(size, is_upload):
             if time.monotonic() > deadline:
                 cause = "there is no memory free for it, perhaps because of your other requests"
                 raise HTTPException(503, f"{cause}: try again shortly")
             await asyncio.sleep(ROOM_POLL_SECONDS)
+
+    def _takes(self, size: int, is_upload: bool) -> bool:
+        """Uploads get less than work does, since they can stall."""
+        memory = self.task.memory
+        if is_upload and not budget.is_within_share(memory, size):
+            return False
+        return budget.resize(memory, size, may_borrow=False)
 
     def rest(self, unsent_bytes: int = 0) -> None:
         rush.end(self)

@@ -44,6 +44,11 @@ class Budget:
         with self._lock:
             return (self.most - self._shared.total() + self._shared[owner]) // 4
 
+    def is_within_share(self, holder: Holder, size: int) -> bool:
+        """Whether its owner would stay within that share, or holds less than this besides."""
+        owned = self._shared[holder.owner] - holder.size
+        return owned < size or owned + size <= self.share_of(holder.owner)
+
     def resize(self, holder: Holder, size: int, may_borrow: bool = True) -> bool:
         """Says whether it was granted. If not, ask again later. Less is always granted."""
         with self._lock:

@@ -7,6 +7,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import islice
 
+from app.pacing.rush import rush
+
 HALF_LIFE_SECONDS = 10
 MOMENT_SECONDS, SHORT_SECONDS = 0.05, 0.6
 # A task that has not asked for so long may be blocked on a paused one, so it keeps nobody waiting.
@@ -28,7 +30,8 @@ class Runner:
 
     def rank(self, owners_seconds: float) -> tuple[float, float]:
         """A task that may be nearly over counts for down to a quarter, so that short ones end."""
-        return owners_seconds * min(max(self.seconds / SHORT_SECONDS, 0.25), 1), self.seconds
+        age = self.seconds / (self.weight * SHORT_SECONDS)
+        return owners_seconds * min(max(age, 0.25), 1), self.seconds
 
 
 class Processors:
@@ -87,6 +90,9 @@ class Processors:
         # Among several owners, a second task that needs the GIL would only slow every request.
         first = next((each for each in ranked if each.needs_gil), None)
         chosen = [each for each in ranked if each is first or not each.needs_gil][: self.count]
+        # Requests and the database need a core too, which is taken from the heavier owner.
+        if len(chosen) == self.count > 1 and rush.was_recent():
+            chosen.pop()
         # The place that is over goes to one that has just begun, as most need only a moment.
         new = (each for each in ranked if each.seconds < MOMENT_SECONDS and each not in chosen)
         return [*chosen, *islice(new, 1)]

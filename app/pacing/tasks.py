@@ -84,7 +84,8 @@ def pause(needs_gil: bool = True) -> None:
     `needs_gil` is false between long calls of compiled code.
     """
     task = _current.get()
-    if task and needs_gil and rush.requests:
+    # A contest has a whole class waiting for it too.
+    if task and needs_gil and rush.requests and task.runner.weight == 1:
         task.let_requests_pass()
     if task and time.monotonic() > task.slice_ends:
         task.runner.needs_gil = needs_gil
