@@ -13,6 +13,7 @@ from starlette.requests import ClientDisconnect
 from app import limits
 from app.api import costly
 from app.api.exchanges import PIECE_BYTES, exchange
+from app.errors import TooLargeError
 from app.formats import json_text
 from app.pacing import Holding, rush
 
@@ -39,7 +40,7 @@ class GuardedRequest(Request):
     async def _read(self) -> bytes:
         most, this = limits.BODY_BYTES.most, exchange.get()
         stated = int(self.headers.get("content-length", 0))
-        too_large = HTTPException(413, f"the body is past {limits.BODY_BYTES}")
+        too_large = TooLargeError(f"the body is past {limits.BODY_BYTES}")
         if stated > most:
             raise too_large
         pieces, size, began = [], 0, time.monotonic()

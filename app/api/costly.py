@@ -3,6 +3,7 @@
 import asyncio
 import math
 from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import suppress
 from typing import ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
@@ -12,6 +13,7 @@ from pydantic import BaseModel
 from pydantic_core import to_json
 
 from app.api.exchanges import Exchange, exchange
+from app.errors import UnavailableError
 from app.pacing import MIB, GoneError, rush
 
 P = ParamSpec("P")
@@ -60,7 +62,7 @@ async def run(work: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) ->
             return await to_thread.run_sync(paced, limiter=_threads)
         except GoneError:
             if not watcher.done():
-                raise HTTPException(503, "the server is stopping") from None
+                raise UnavailableError("the server is stopping") from None
         finally:
             watcher.cancel()
     raise HTTPException(408, "the connection closed before the answer was ready")
@@ -74,10 +76,7 @@ def json_response(answer: BaseModel) -> Response:
 async def stream(pieces: Iterator[bytes]) -> AsyncIterator[bytes]:
     this = exchange.get()
     this.kept_bytes = STREAM_BYTES
-    try:
+    # Only a reader that has gone causes one. Any other error must break off the answer.
+    with suppress(HTTPException):
         while (piece := await run(next, pieces, None)) is not None:
             yield piece
-    except HTTPException as error:
-        # A reader that is still there must not take a part for the whole.
-        if error.status_code != 408:
-            raise

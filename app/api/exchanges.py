@@ -6,9 +6,9 @@ from contextlib import ExitStack
 from contextvars import ContextVar
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from app.errors import UnavailableError
 from app.pacing import Task, budget, rush
 
 # A connection buffers about this much in any case.
@@ -35,7 +35,7 @@ class Exchange:
         while not self._takes(size, is_upload):
             if time.monotonic() > deadline:
                 cause = "there is no memory free for it, perhaps because of your other requests"
-                raise HTTPException(503, f"{cause}: try again shortly")
+                raise UnavailableError(f"{cause}: try again shortly")
             await asyncio.sleep(ROOM_POLL_SECONDS)
 
     def _takes(self, size: int, is_upload: bool) -> bool:

@@ -19,7 +19,7 @@ class _Minute:
     requests: int = 0
 
 
-# Only the event loop uses it.
+# Only the event loop uses it. The `limits` library would start a thread there for most requests.
 _minutes: TTLCache[tuple[limits.Limit, str], _Minute] = TTLCache(100_000, MINUTE)
 
 

@@ -116,10 +116,8 @@ class _Step:
         return [player for player in self._players(None) if player.since]
 
     def _choose_newcomers(self, latest: list[Waiting]) -> None:
-        size, turns = (
-            len(self.board.players),
-            records.rules(self.database, self.contest).turns_a_rival,
-        )
+        size = len(self.board.players)
+        turns = records.rules(self.database, self.contest).turns_a_rival
         if quick := [each for each in latest if self.final or not each.is_slow(size, turns)]:
             # Those of a round that failed play one at a time, which shows whose fault it was.
             suspects = [each for each in quick if each.failures]
@@ -229,7 +227,9 @@ class _Step:
             return
         newcomers = documents.load(self.database, round_id, "roster")[0]
         self.newcomers = [Player(**player) for player in newcomers]
-        if slow := documents.find(self.database, round_id, "slow"):
+        if outcome.status == "cancelled" and (
+            slow := documents.find(self.database, round_id, "slow")
+        ):
             with self.database.write() as connection:
                 if self._still_holds(connection):
                     player = next(player for player in self.newcomers if player.name == slow)
